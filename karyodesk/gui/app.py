@@ -1,23 +1,65 @@
 """Starts the editor."""
 
 import signal
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, Qt, QThread, QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QDeadlineTimer, QEvent, Qt, QThread, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
+from karyodesk.gui import opengl
 from karyodesk.resources import RESOURCES
+
+GATHER_MS = 100
+
+
+class Application(QApplication):
+    """macOS passes a double-clicked file as an event, not as an argument: at launch or at any time after."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Path] = []
+        self._open: Callable[[Sequence[Path]], None] | None = None
+        super().__init__(["karyodesk"])
+        self.setApplicationName("Karyodesk")
+        self.setDesktopFileName("karyodesk")
+
+    def open_with(self, open_files: Callable[[Sequence[Path]], None]) -> None:
+        self._open = open_files
+        self._deliver()
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return super().event(event)
+        self._waiting.append(Path(event.file()))
+        QTimer.singleShot(GATHER_MS, self, self._deliver)  # images that were chosen together make one case
+        return True
+
+    def _deliver(self) -> None:
+        if not (self._waiting and self._open):
+            return
+        if self.activeModalWidget():  # its answer is meant for the case that is open now
+            QTimer.singleShot(GATHER_MS, self, self._deliver)
+        else:
+            paths, self._waiting = self._waiting, []
+            self._open(paths)
 
 
 def run(paths: Sequence[Path]) -> int:
     """Opens a case, images as a new case, or with no paths the first screen. Returns the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # all work is on disk already
+    opengl.choose_driver()
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-    app = QApplication(["karyodesk"])
-    app.setApplicationName("Karyodesk")
+    app = Application()
     splash = _show_splash(app)
+    if not opengl.works():
+        splash.close()
+        if not opengl.in_software():
+            opengl.restart_in_software()
+        print(opengl.ADVICE, file=sys.stderr)
+        QMessageBox.critical(None, "Karyodesk", opengl.ADVICE)
+        return 1
     # These bring SciPy and OpenCV with them, which would keep the screen empty for a second or more.
     from karyodesk.editor.shelf import Shelf
     from karyodesk.gui import theme
@@ -30,6 +72,7 @@ def run(paths: Sequence[Path]) -> int:
         window.warm_up()
         if paths:
             window.cases.open(paths)
+        app.open_with(window.cases.open)
 
     window.mishaps.catch_all()
     window.show()
