@@ -9,16 +9,22 @@ from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import COLUMNS, CROSSWISE, DEBRIS, ROWS, WHOLE
 from karyodesk.analysis.classification.strips import ACROSS, MARGIN
 from karyodesk.model.proposal import STAINS
-from karyodesk.training.chromatids import part_chromatids
+from karyodesk.training.chromatids import Drawing, Pattern, Preparation, draw
 from karyodesk.training.classifier.centromeres import ALONG, likely_rows
 from karyodesk.training.classifier.examples import LOW, STEP, UNKNOWN
 from karyodesk.training.classifier.rearrange import Stretch, marker, rearrange
+from karyodesk.training.redrawn import as_strip
 
 _NOISE = np.random.default_rng(0).standard_normal((64, ROWS, COLUMNS)).astype(np.float32)
-_GRAIN = np.stack([cv2.GaussianBlur(n, (0, 0), 0.6, sigmaY=0.6 + i / 30) for i, n in enumerate(_NOISE)])
+_GRAIN_ROWS = np.geomspace(
+    0.6, 7, len(_NOISE)
+)  # a short chromosome's strip is stretched, and so is its grain
+_GRAIN = np.stack(
+    [cv2.GaussianBlur(n, (0, 0), 0.6, sigmaY=s) for s, n in zip(_GRAIN_ROWS, _NOISE, strict=True)]
+)
 _GRAIN /= _GRAIN.std(axis=(1, 2), keepdims=True)
 _MIDDLE = (COLUMNS - 1) / 2
-REARRANGED, MARKERS = 0.22, 0.015  # shares of the whole chromosomes
+REARRANGED, MARKERS, REDRAWN = 0.2, 0.015, 0.27  # shares of the whole chromosomes
 
 
 @dataclass
@@ -47,11 +53,12 @@ def augment(rng: np.random.Generator, examples: Array) -> Batch:
         strips, sizes.copy(), label, inverted, kind, stain, centromere, odd, np.zeros(len(ways), bool)
     )
     normal, whole = np.ascontiguousarray(strips.transpose(0, 2, 3, 1)), kind == WHOLE
+    neighbour = None
     for index, strip in enumerate(normal):
-        draw = rng.random() if whole[index] else 1.0
-        if draw < MARKERS:
+        chance = rng.random() if whole[index] else 1.0
+        if chance < MARKERS:
             strip = _marker(rng, batch, index, strip)
-        elif draw < MARKERS + REARRANGED:
+        elif chance < MARKERS + REARRANGED:
             donor = rng.choice(np.flatnonzero(whole & (examples["stain"] == examples["stain"][index])))
             scale = float(np.exp(sizes[donor, 0] - sizes[index, 0]))
             tip = float(rng.random() > waists[donor])
@@ -59,16 +66,20 @@ def augment(rng: np.random.Generator, examples: Array) -> Batch:
             strip = _rearrange(rng, batch, index, strip, waists[index], arm)
         else:
             strip = _soften(rng, strip)
-        foreign = not batch.marker[index] and rng.random() < (
-            0.2 if odd[index].any() or kind[index] == DEBRIS else 0.44
-        )
-        if foreign:
+        if UNKNOWN not in (label[index], inverted[index]) and rng.random() < REDRAWN:
+            strip, neighbour = _redraw(rng, batch, index, strip, neighbour)
+            strength = 0.5
+        elif not batch.marker[index] and rng.random() < (
+            0.15 if odd[index].any() or kind[index] == DEBRIS else 0.3
+        ):
             strip = _condense(rng, batch, index, strip)
-            strip = _prepare(rng, strip, ROWS / (4 * np.exp(batch.sizes[index, 2])))
+            strip = _prepare(rng, strip, _rows_a_width(batch, index))
             if kind[index] == WHOLE and not odd[index].any():
                 strip = _askew(rng, batch, index, strip)
-        strip = _reshape(rng, batch, index, strip)
-        strips[index, 0], strips[index, 1] = _restain(rng, strip, 1.0 if foreign else 0.45), strip[..., 1]
+            strip, strength = _reshape(rng, batch, index, strip), 1.0
+        else:
+            strip, strength = _reshape(rng, batch, index, strip), 0.45
+        strips[index] = _restain(rng, strip, strength, _rows_a_width(batch, index)), strip[..., 1]
     batch.sizes += rng.normal(0, (0.025, 0.035, 0.08), batch.sizes.shape)
     turned, mirrored = rng.random((2, len(examples))) < 0.5
     strips[turned] = strips[turned, :, ::-1]
@@ -77,6 +88,10 @@ def augment(rng: np.random.Generator, examples: Array) -> Batch:
     batch.odd[turned] = batch.odd[turned, ::-1]
     inverted[turned & (inverted != UNKNOWN)] ^= 1
     return batch
+
+
+def _rows_a_width(batch: Batch, index: int) -> float:
+    return float(ROWS / (4 * np.exp(batch.sizes[index, 2])))
 
 
 def _marker(rng: np.random.Generator, batch: Batch, index: int, strip: Array) -> Array:
@@ -107,31 +122,35 @@ def _soften(rng: np.random.Generator, strip: Array) -> Array:
     return cv2.GaussianBlur(strip, (1, 3), 0.1, sigmaY=rng.uniform(0.2, 0.55))
 
 
-def _condense(rng: np.random.Generator, batch: Batch, index: int, strip: Array) -> Array:
-    """A later metaphase: shorter, its bands fused, its chromatids perhaps parted, or not banded at all."""
-    sizes, way = batch.sizes[index], batch.inverted[index]
-    shortening = rng.uniform(0, np.clip(1.0 + sizes[2] - sizes[0], 0.1, 1.3))
-    mask = strip[..., 1].copy()
-    solid = batch.stain[index] == STAINS.index("G") and rng.random() < (0.03 if way == UNKNOWN else 0.2)
-    # Blur is a share of the width, so a short chromosome loses more of its rows to it.
-    blur = ROWS / (4 * np.exp(sizes[2] - shortening)) * rng.uniform(0.03, 0.13) * min(1, 2 * shortening + 0.3)
-    sigma = 25 if solid else min(blur, 5)
-    inside = cv2.GaussianBlur(strip * mask[..., None], (1, 0), 0.1, sigmaY=sigma)
+def _redraw(
+    rng: np.random.Generator, batch: Batch, index: int, strip: Array, neighbour: Drawing | None
+) -> tuple[Array, Drawing]:
+    """The same bands on two chromatids of a late metaphase, or no bands at all."""
+    solid = not batch.odd[index].any() and rng.random() < 0.17
+    preparation = Preparation.random(rng, solid)
+    waist = ALONG[batch.centromere[index, batch.inverted[index]].argmax()].clip(0.08, 0.92)
+    drawn = draw(rng, Pattern.of(strip, waist, float(np.exp(batch.sizes[index, 0]))), preparation)
+    made = as_strip(rng, drawn, neighbour or drawn, preparation.typical, pieces=0.08)
+    batch.sizes[index] = made.sizes
+    batch.odd[index] = np.interp(made.origin, ALONG, batch.odd[index]) * (made.kind == WHOLE)
+    near = np.exp(-(((ALONG - made.centromeres[0]) / 0.02) ** 2) / 2)
+    batch.centromere[index] = near / (near.sum() + 1e-6)
     if solid:
         batch.stain[index] = STAINS.index("solid")
-        strip[..., 0] += (
-            mask * (inside[..., 0] / (inside[..., 1] + 0.05) - strip[..., 0]) * rng.uniform(0.85, 1)
-        )
-    else:
-        strip[..., 0] = cv2.GaussianBlur(strip[..., 0], (1, 0), 0.1, sigmaY=sigma)
+    if made.kind != WHOLE:
+        batch.kind[index], batch.label[index], batch.inverted[index] = made.kind, UNKNOWN, UNKNOWN
+    return np.ascontiguousarray(made.strip.transpose(1, 2, 0)), drawn
+
+
+def _condense(rng: np.random.Generator, batch: Batch, index: int, strip: Array) -> Array:
+    """A later metaphase with its own texture: shorter, and its bands fused."""
+    sizes = batch.sizes[index]
+    shortening = rng.uniform(0, np.clip(1.0 + sizes[2] - sizes[0], 0.1, 1.3))
+    # Blur is a share of the width, so a short chromosome loses more of its rows to it.
+    blur = ROWS / (4 * np.exp(sizes[2] - shortening)) * rng.uniform(0.03, 0.13) * min(1, 2 * shortening + 0.3)
+    strip[..., 0] = cv2.GaussianBlur(strip[..., 0], (1, 0), 0.1, sigmaY=min(blur, 5))
     sizes[2] -= shortening + 0.2 * shortening * sizes[0]
     sizes[0] *= 1 - 0.2 * shortening
-    if batch.label[index] != UNKNOWN and rng.random() < (0.8 if solid else 0.25) * (way != UNKNOWN):
-        centromere = batch.centromere[index, way].argmax()
-        strip[..., 0] *= cv2.dilate(mask, np.ones((3, 3), np.uint8))
-        strip = part_chromatids(
-            strip, centromere, COLUMNS / ACROSS, rng.uniform(-0.1, 0.3), rng.uniform(-0.1, 0.3)
-        )
     return strip
 
 
@@ -197,17 +216,17 @@ def _reshape(rng: np.random.Generator, batch: Batch, index: int, strip: Array) -
     return strip
 
 
-def _restain(rng: np.random.Generator, strip: Array, strength: float) -> Array:
+def _restain(rng: np.random.Generator, strip: Array, strength: float, rows_a_width: float) -> Array:
     density, mask = strip[..., 0], strip[..., 1]
     gamma, contrast, gain, slope, noise = rng.normal(0, (0.35, 0.3, 0.12, 0.12, 0.06)) * strength
     density = density * (np.abs(density) + 0.1) ** np.float32(np.exp(gamma) - 1)
     if rng.random() < 0.6 * strength:
-        soft = cv2.GaussianBlur(density, (0, 0), 0.9, sigmaY=rng.uniform(1, 4))
+        soft = cv2.GaussianBlur(density, (0, 0), 0.9, sigmaY=min(rng.uniform(0.07, 0.17) * rows_a_width, 7))
         density = density + (density - soft) * np.float32(rng.uniform(-1, 2))
     density = density + mask * mask * (density - 1) * np.float32(np.exp(contrast) - 1)
-    density = (
-        density * np.exp(gain + slope * (ALONG[:, None] - 0.5)) + noise * _GRAIN[rng.integers(len(_GRAIN))]
-    )
+    grain = _GRAIN[_GRAIN_ROWS[:-1].searchsorted(rng.uniform(0.04, 0.1) * rows_a_width)]
+    density = density * np.exp(gain + slope * (ALONG[:, None] - 0.5))
+    density = density + noise * np.roll(grain, rng.integers(ROWS), axis=0)
     if rng.random() < 0.3 * strength:
         density = density * mask  # a blanked background
     return np.asarray(density)

@@ -7,10 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import UNKNOWN_STAIN, ClassifierNetwork
-from karyodesk.analysis.layers import half_precision
+from karyodesk.analysis.layers import channels_last, half_precision
 from karyodesk.training.classifier.augment import Batch, augment
-from karyodesk.training.classifier.examples import UNKNOWN
+from karyodesk.training.classifier.examples import LOW, STEP, UNKNOWN
 from karyodesk.training.loop import Schedule, train
 
 BATCH = 96
@@ -27,12 +28,10 @@ def fit(network: ClassifierNetwork, stage: str, work: Path) -> None:
     folders, shares = [work / "labelled", work / "harvested"], FIRST_SHARES if stage == "first" else SHARES
     if stage == "first":
         folders = folders[:1]
-    sets = [
-        np.concatenate(
-            [np.load(path) for folder in folders for path in sorted((folder / source).glob("*.npy"))]
-        )
-        for source in shares
-    ]
+    sets = [load_examples(folders, source) for source in shares]
+    if stage != "first":
+        for rows in sets:
+            orient(network, rows)
 
     def step(rng: np.random.Generator, _: int) -> dict[str, Tensor]:
         counts = rng.multinomial(BATCH, list(shares.values()))
@@ -40,6 +39,25 @@ def fit(network: ClassifierNetwork, stage: str, work: Path) -> None:
         return losses(rng, network, augment(rng, np.concatenate(examples)))
 
     train(network, step, STAGES[stage], work / stage)
+
+
+def load_examples(folders: list[Path], source: str) -> Array:
+    paths = [path for folder in folders for path in sorted((folder / source).glob("*.npy"))]
+    return np.concatenate([np.load(path) for path in paths])
+
+
+@torch.inference_mode()
+def orient(network: ClassifierNetwork, examples: Array) -> None:
+    """Where a set has no p ends, model-labels those of which the network is sure."""
+    channels_last(network).eval()
+    open_rows = np.flatnonzero((examples["label"] != UNKNOWN) & (examples["inverted"] == UNKNOWN))
+    for start in range(0, len(open_rows), 128):
+        rows = examples[chosen := open_rows[start : start + 128]]
+        strips, sizes = torch.from_numpy(rows["strip"] * STEP + LOW), torch.from_numpy(rows["sizes"].copy())
+        with half_precision():
+            classes = network(strips, sizes, torch.full((len(rows),), UNKNOWN_STAIN)).classes
+        ways = classes.flatten(1).softmax(1).view_as(classes).numpy()[np.arange(len(rows)), :, rows["label"]]
+        examples["inverted"][chosen] = np.where(ways.max(axis=1) > 0.7, ways.argmax(axis=1), UNKNOWN)
 
 
 def losses(rng: np.random.Generator, network: ClassifierNetwork, batch: Batch) -> dict[str, Tensor]:

@@ -12,15 +12,17 @@ from tqdm import tqdm
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.layers import WEIGHTS, half_precision
 from karyodesk.assays.dicentrics.network import ALONG, CLUSTER, CentromereNetwork
+from karyodesk.training.chromatids import Pattern
 from karyodesk.training.classifier import examples
 from karyodesk.training.command import start
 from karyodesk.training.dicentrics import solid
-from karyodesk.training.dicentrics.fusions import Donor, donors
+from karyodesk.training.dicentrics.fusions import donors
 from karyodesk.training.labelled import LabelledCell, load_split
 from karyodesk.training.loop import Schedule, train
+from karyodesk.training.redrawn import Redrawn
 
 CELLS = {"passau": 160, "padova": 40, "adir": 60}  # the sets that have masks
-SCHEDULE = Schedule(steps=2000, cooling=0.7, rate=4e-3)
+SCHEDULE = Schedule(steps=4000, cooling=0.7, rate=4e-3)
 FRESH = 32  # examples drawn for a step; drawing is dear, so each example is seen again, upside down
 
 
@@ -49,9 +51,9 @@ def _strips(cell: LabelledCell, work: Path) -> Array:
     return np.asarray(np.load(path))
 
 
-def fit(pool: list[Donor], schedule: Schedule, folder: Path) -> None:
+def fit(pool: list[Pattern], schedule: Schedule, folder: Path) -> None:
     network = CentromereNetwork()
-    last: list[solid.Example] = []
+    last: list[Redrawn] = []
 
     def step(rng: np.random.Generator, _: int) -> dict[str, Tensor]:
         fresh = [example for _ in range(FRESH // 2) for example in solid.cell(rng, pool, 2)]
@@ -71,7 +73,7 @@ def fit(pool: list[Donor], schedule: Schedule, folder: Path) -> None:
     train(network, step, schedule, folder)
 
 
-def _target(example: solid.Example) -> Array:
+def _target(example: Redrawn) -> Array:
     spread = max(0.13 / (4 * np.exp(example.sizes[2])), 0.02)  # an eighth of a width, or about one place
     away = np.abs(ALONG[:, None] - example.centromeres).min(axis=1, initial=9)
     return np.asarray(np.exp(-((away / spread) ** 2) / 2), np.float32)

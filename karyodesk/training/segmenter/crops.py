@@ -1,6 +1,6 @@
 """Training crops: real clusters, and clusters pasted together from real chromosomes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,8 +10,10 @@ from karyodesk.analysis.classification.network import COLUMNS, ROWS
 from karyodesk.analysis.classification.strips import ACROSS, MARGIN
 from karyodesk.analysis.separation.network import WORKING_WIDTH
 from karyodesk.analysis.shape.axis import NODES, arc_length
+from karyodesk.analysis.shape.size import typical
 from karyodesk.analysis.shape.strip import sample, strip_grid
-from karyodesk.training.chromatids import part_chromatids
+from karyodesk.training import chromatids
+from karyodesk.training.chromatids import Pattern, Preparation
 from karyodesk.training.classifier.rearrange import marker
 from karyodesk.training.segmenter import clutter
 from karyodesk.training.segmenter.spreads import MAYBE_BARE, MOST_OWNERS, STORED_WIDTH, Spread, bit
@@ -33,8 +35,7 @@ class Build:
     """How the pasted chromosomes of one crop differ from the real ones."""
 
     shortening: float = 1.0
-    gap: float | None = None  # between the chromatids, in widths
-    solid: bool = False  # unbanded
+    redrawn: Preparation | None = None
 
 
 def draw(rng: np.random.Generator, spread: Spread, pasted: float) -> Crop:
@@ -45,20 +46,20 @@ def draw(rng: np.random.Generator, spread: Spread, pasted: float) -> Crop:
         return _no_metaphase(rng)
     if kind < pasted and len(spread.isolated) > 3:
         crop, count, build = _bare(), int(rng.integers(4, 16)), Build()
-        if rng.random() < 0.55:
-            gap = rng.uniform(-0.1, 0.5) if rng.random() < 0.5 else None
-            build = Build(
-                float(np.exp(rng.uniform(-1.0, 0.0 if gap is not None else -0.3))), gap, rng.random() < 0.4
-            )
+        if (chance := rng.random()) < 0.14:
+            build = Build(float(np.exp(rng.uniform(-1.0, -0.3))))
             zoom *= build.shortening**-0.35
-            if gap is not None and rng.random() < 0.5:
-                zoom *= rng.uniform(1, 1.6)  # the survey may take one chromatid for a chromosome
+        elif chance < 0.62:
+            build = Build(redrawn=(preparation := Preparation.random(rng, solid=chance < 0.32)))
+            zoom *= (6 / preparation.typical) ** 0.25  # as the gauge has it
+            if preparation.radius < 0.25 and rng.random() < 0.4:
+                zoom *= rng.uniform(1, 1.7)  # the survey may take one chromatid for a chromosome
                 count = count // 2 + 1
     else:
         crop, build = _cut(rng, spread, zoom), Build()
         count = int(rng.integers(1, 5)) if rng.random() < 0.35 and len(spread.isolated) else 0
     for _ in range(min(count, MOST_OWNERS - len(crop.axes))):
-        _paste(rng, crop, *_chromosome(rng, spread, build), zoom)
+        _paste(rng, crop, *_chromosome(rng, spread, build), zoom, stiff=build != Build())
     crop.density = clutter.reimage(rng, crop.density, crop.may > 0)
     return crop
 
@@ -125,8 +126,13 @@ def _chromosome(rng: np.random.Generator, spread: Spread, build: Build) -> tuple
         return _marker(rng, patch, axis)
     if build == Build():
         return patch, axis
-    # Short chromosomes condense less than long ones.
     length = arc_length(axis)
+    if build.redrawn:
+        lengths = np.hypot(*np.diff(spread.axes, axis=1).T).sum(axis=0)
+        return _redrawn(
+            rng, _strip(patch, axis), length / typical(lengths[lengths > 0].tolist()), build.redrawn
+        )
+    # Short chromosomes condense less than long ones.
     rows = int(max(length * build.shortening, min(length, rng.uniform(0.8, 1.2) * STORED_WIDTH)) + 6)
     breadth = int(3.2 * STORED_WIDTH)
     strip = sample(patch, strip_grid(axis, rows, breadth, breadth, 3 * length / (rows - 6)))
@@ -134,26 +140,43 @@ def _chromosome(rng: np.random.Generator, spread: Spread, build: Build) -> tuple
     rounded = cv2.GaussianBlur(strip[..., 1], (0, 0), rng.uniform(0.1, 0.3) * STORED_WIDTH)
     strip[..., 0] *= np.clip(4 * rounded - 0.8, 0, 1)  # squashing leaves square tips
     strip[..., 1] *= rounded > 0.35
-    if build.gap is not None:
-        body = strip[3:-3, :, 0].sum(axis=1)
-        inner = slice(len(body) // 4, len(body) - len(body) // 4)
-        centromere = 3 + inner.start + body[inner].argmin() if rng.random() < 0.8 else 3 + 0.1 * rows
-        gap, splay = build.gap * rng.uniform(0.5, 1.3), build.gap * rng.uniform(-0.2, 1.5)
-        if build.solid:
-            pinch = np.exp(-(((np.arange(rows) - centromere) / (0.15 * STORED_WIDTH)) ** 2))[:, None]
-            strip[..., 0] = cv2.blur(strip[..., 1], (3, 3)) * (1.2 - rng.uniform(0, 0.7) * pinch)
-        strip = part_chromatids(strip, centromere, STORED_WIDTH, gap, splay)
-    elif rng.random() < 0.5:  # swollen by trypsin: dark rims round a pale middle
+    if rng.random() < 0.5:  # swollen by trypsin: dark rims round a pale middle
         depth = np.clip(2 * cv2.GaussianBlur(strip[..., 1], (0, 0), 0.2 * STORED_WIDTH) - 1, 0, 1)
         strip[..., 0] *= 1.25 - rng.uniform(0.3, 0.7) * depth**2
     return strip, np.linspace((2.5, (breadth - 1) / 2), (rows - 3.5, (breadth - 1) / 2), NODES)
 
 
+def _strip(patch: Array, axis: Array) -> Array:
+    return sample(patch, strip_grid(axis, ROWS, COLUMNS, ACROSS * STORED_WIDTH, MARGIN * arc_length(axis)))
+
+
+def _redrawn(
+    rng: np.random.Generator, strip: Array, length: float, preparation: Preparation
+) -> tuple[Array, Array]:
+    """Its centromere may lie anywhere, since the segmenter need not know its class. A few have two, or none."""
+    pattern = Pattern.of(strip, rng.uniform(0.13 if length < 0.9 else 0.27, 0.5), length)
+    if (chance := rng.random()) < 0.04:
+        pattern = replace(pattern, centromeres=rng.uniform((0.1, 0.6), (0.4, 0.9)), length=0.5 + length)
+    elif chance < 0.07:
+        pattern = replace(pattern, centromeres=np.zeros(0), length=0.7 * length)
+    drawn = chromatids.draw(rng, pattern, preparation)
+    mask = cv2.GaussianBlur(drawn.body, (0, 0), 0.8) > 0.35
+    zoom = STORED_WIDTH / chromatids.SCALE
+    rows, columns = np.mgrid[: len(mask) * zoom, : chromatids.BREADTH * zoom].astype(np.float32) / zoom
+    bend = chromatids.SCALE * rng.normal(0, 0.12 * min(drawn.length / chromatids.SCALE, 4))
+
+    def sway(row: Array) -> Array:
+        return np.asarray(np.clip(bend * ((2 * row / len(mask) - 1) ** 2 - 0.4), -8, 8), np.float32)
+
+    patch = cv2.remap(np.dstack([drawn.density, mask]), columns - sway(rows), rows, cv2.INTER_LINEAR)
+    along = np.linspace(chromatids.PAD, len(mask) - chromatids.PAD, NODES) - 0.5
+    return patch, zoom * np.column_stack([along, (chromatids.BREADTH - 1) / 2 + sway(along)])
+
+
 def _marker(rng: np.random.Generator, patch: Array, axis: Array) -> tuple[Array, Array]:
     """A fragment or a ring, which must not be taken for debris."""
     length, breadth = arc_length(axis), ACROSS * STORED_WIDTH
-    strip = sample(patch, strip_grid(axis, ROWS, COLUMNS, breadth, MARGIN * length))
-    strip, widths = marker(rng, strip, length / STORED_WIDTH)
+    strip, widths = marker(rng, _strip(patch, axis), length / STORED_WIDTH)
     rows = round(widths * STORED_WIDTH * (1 + 2 * MARGIN))
     middle = (round(breadth) - 1) / 2
     strip = cv2.resize(strip, (round(breadth), rows), interpolation=cv2.INTER_AREA)
@@ -165,12 +188,15 @@ def _heading(axis: Array, node: int) -> Array:
     return np.asarray(step / (np.hypot(*step) + 1e-6))
 
 
-def _paste(rng: np.random.Generator, crop: Crop, patch: Array, axis: Array, zoom: float) -> None:
-    """Lay a chromosome across, alongside or at the tip of one that is there, or anywhere."""
+def _paste(rng: np.random.Generator, crop: Crop, patch: Array, axis: Array, zoom: float, stiff: bool) -> None:
+    """Lay a chromosome across, alongside or at the tip of one that is there, or anywhere.
+
+    Short, `stiff` ones often touch and seldom cross.
+    """
     hosts = [a for a in crop.axes if (np.abs(a[NODES // 2] - SIDE / 2) < SIDE / 2 - 8).all()]
     width = 0.9 * STORED_WIDTH * zoom
     for _ in range(4):
-        node, kind = int(rng.integers(NODES)), rng.uniform(0, 1.35) if hosts else 1.0
+        node, kind = int(rng.integers(NODES)), rng.uniform(0.14 * stiff, 1.35) if hosts else 1.0
         angle = rng.uniform(0, 2 * np.pi)
         heading, target, most = np.array([np.cos(angle), np.sin(angle)]), rng.uniform(10, SIDE - 10, 2), 0.08
         if kind < 0.8:
@@ -184,7 +210,7 @@ def _paste(rng: np.random.Generator, crop: Crop, patch: Array, axis: Array, zoom
                 target = host[at] + beside * width * rng.uniform(0.8, 1.3)
             elif kind < 0.6:  # a tip against its side
                 node, heading, most = 0, beside + rng.normal(0, 0.5, 2), 0.25
-                target = host[at] + beside * width * rng.uniform(0, 0.6)
+                target = host[at] + beside * width * rng.uniform(0.3 * stiff, 0.6)
             else:  # tip to tip
                 at = int(rng.choice([0, NODES - 1]))
                 outward = _heading(host, at) * (1 if at else -1)
@@ -198,7 +224,9 @@ def _paste(rng: np.random.Generator, crop: Crop, patch: Array, axis: Array, zoom
         matrix = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) @ matrix
         shift = target - matrix @ axis[node]
         mask = _warp(np.ascontiguousarray(patch[..., 1]), matrix, shift) > 0.5
-        if np.count_nonzero(crop.may[mask]) < most * np.count_nonzero(mask):
+        if np.count_nonzero(crop.may[mask]) < (0.5 if stiff and kind > 0.2 else 1) * most * np.count_nonzero(
+            mask
+        ):
             break
     else:
         return

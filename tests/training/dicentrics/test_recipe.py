@@ -19,10 +19,10 @@ def pool():
     return fusions.donors(np.array([((strip - LOW) / STEP, (0.3, 0.3, 0), 1, 0, 0, 0)], EXAMPLE))
 
 
-def test_a_donor_loses_its_bands_and_keeps_its_waist(pool):
+def test_a_donor_keeps_its_bands_and_its_waist(pool):
     [donor] = pool
-    assert donor.centromere == pytest.approx(0.39, abs=0.02)
-    assert donor.density[15:80, 8].std() > 0.2 > 0.03 > (donor.density / donor.bands)[15:80, 8].std()
+    assert donor.centromeres == pytest.approx([0.39], abs=0.02)
+    assert donor.bands.std() > 0.2
 
 
 @pytest.mark.parametrize("count", range(4))
@@ -30,7 +30,7 @@ def test_a_fusion_has_the_centromeres_asked_for_and_two_true_tips(pool, count):
     rng = np.random.default_rng(count)
     for _ in range(30):
         pieces = fusions.chromosome(rng, pool, count)
-        assert sum(piece.centromere is not None for piece in pieces) == count
+        assert len(fusions.fused(pieces).centromeres) == count
         assert {pieces[0].start, pieces[-1].stop} <= {0, 1}
 
 
