@@ -16,9 +16,9 @@ from karyodesk.model.proposal import STAINS
 INTERRUPTED = 130
 
 USAGE = f"""karyodesk [CASE | IMAGE...]
-       karyodesk analyze IMAGE_OR_FOLDER... [--case FILE] [--coco FILE] [--karyograms DIR]
-                         [--stain auto|{"|".join(STAINS)}] [--jobs N] [--profile FILE | --no-profile]
-                         [--foreground METHOD] [--by-size]
+       karyodesk analyze IMAGE_OR_FOLDER... [--case FILE | --cases DIR] [--coco FILE] [--karyograms DIR]
+                         [--stain auto|{"|".join(STAINS)}] [--profile FILE | --no-profile]
+                         [--foreground METHOD] [--by-size] [--watch] [--jobs N | --scheduler ADDRESS]
        karyodesk train CASE... [--out FILE]
        karyodesk report CASE --out FILE.pdf [--revision N]
        karyodesk export CASE [--anonymous FILE.karyo] [--csv FILE.csv] [--fhir FILE.json [--revision N]]
@@ -84,12 +84,17 @@ def _editor() -> argparse.ArgumentParser:
 def _analyze() -> argparse.ArgumentParser:
     parser = _parser("analyze", "Propose a karyogram for each image, and print a line a cell.")
     add = parser.add_argument
-    add("inputs", nargs="+", type=_path, metavar="IMAGE_OR_FOLDER", help="subfolders are not searched")
-    add("--case", type=_path, metavar="FILE", help="add the cells to this case (.karyo), new or existing")
+    add("inputs", nargs="+", type=_path, metavar="IMAGE_OR_FOLDER", help="only --cases searches subfolders")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--case", type=_path, metavar="FILE", help="add the cells to this case (.karyo), new or existing")
+    either("--cases", type=_path, metavar="DIR", help="keep a case there for each subfolder")
     add("--coco", type=_path, metavar="FILE", help="write outlines, classes and centromeres as COCO JSON")
     add("--karyograms", type=_path, metavar="DIR", help="write each karyogram there as PDF and PNG")
     add("--stain", type=_stain, choices=("auto", *STAINS), default="auto", help="default: auto")
-    add("--jobs", type=_count, metavar="N", help="processes; default: by the number of cores and images")
+    add("--watch", action="store_true", help="go on with each new image in the folders, until Ctrl+C")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--jobs", type=_count, metavar="N", help="cores to use; default: by the computer and the images")
+    either("--scheduler", metavar="ADDRESS", help="use this Dask cluster, as in tcp://HOST:8786")
     either = parser.add_mutually_exclusive_group().add_argument
     either("--profile", type=_path, metavar="FILE", help="a lab profile; default: the adopted one, if any")
     either("--no-profile", action="store_true", help="Karyodesk as it comes, whatever was adopted")

@@ -1,187 +1,173 @@
-"""karyodesk analyze IMAGE_OR_FOLDER... [--case FILE] [--coco FILE] [--karyograms DIR]"""
+"""karyodesk analyze IMAGE_OR_FOLDER... [--case FILE | --cases DIR] [--coco FILE] [--karyograms DIR]"""
 
-import hashlib
-import itertools
 import os
-from contextlib import ExitStack, closing
-from dataclasses import replace
-from pathlib import Path, PurePosixPath
+import signal
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from typing import Literal
 
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from karyodesk.analysis.lab_profile import read_profile
+from karyodesk.cli.analyze_outputs import Outputs, Places
 from karyodesk.cli.console import CommandError, complain, counted, say
-from karyodesk.cli.outputs import make_folder, plain_errors, prepare
-from karyodesk.editor import partners
-from karyodesk.editor.editor import Editor
-from karyodesk.editor.proposals import take_proposal
+from karyodesk.cli.outputs import plain_errors
 from karyodesk.editor.shelf import Shelf
-from karyodesk.engine import batch, jobs
-from karyodesk.model import edits, tally
-from karyodesk.model.case import Cell, Image, Method
-from karyodesk.model.proposal import CellProposal, Stain
-from karyodesk.resources import RESOURCES
-from karyodesk.storage.coco import CocoFile
-from karyodesk.storage.images import Pixels
-from karyodesk.storage.inputs import Inputs, gather
+from karyodesk.engine import batch
+from karyodesk.engine.cluster import ClusterPool
+from karyodesk.engine.order import EngineError, Order
+from karyodesk.engine.pool import LocalPool, usual_jobs
+from karyodesk.model import tally
+from karyodesk.model.case import Cell, Method
+from karyodesk.model.proposal import Stain
+from karyodesk.storage.inputs import Inputs, Loaded, Source, gather, gather_subfolders, in_subfolder
+from karyodesk.storage.watch import Watch
 
-KARYOGRAM_SUFFIXES = (".pdf", ".png")
-LONGEST_STEM = 200  # bytes; file systems allow 255 in a name
+IDLE_SECONDS = 0.2
 
 
 @plain_errors()
 def run(
     inputs: list[Path],
     case: Path | None,
+    cases: Path | None,
     coco: Path | None,
     karyograms: Path | None,
     stain: Stain | Literal["auto"],
     jobs: int | None,
-    profile: Path | None = None,
-    no_profile: bool = False,
-    foreground: str | None = None,
-    by_size: bool = False,
+    scheduler: str | None,
+    watch: bool,
+    profile: Path | None,
+    no_profile: bool,
+    foreground: str | None,
+    by_size: bool,
 ) -> int:
-    method, named = Method(_foreground(foreground), by_size), None if stain == "auto" else stain
-    if profile := None if no_profile else profile or Shelf.of_user().profile:
-        complain(f"Using the lab profile {read_profile(profile).name} ({profile})")
-    found = gather(inputs)
+    method = Method(_foreground(foreground), by_size)
+    profile = None if no_profile else profile or Shelf.of_user().profile
+    order = Order(None if stain == "auto" else stain, method, read_profile(profile) if profile else None)
+    if order.profile:
+        complain(f"Using the lab profile {order.profile.name} ({profile})")
+    _check_folders(inputs, bool(cases), watch)
+    found = Inputs() if watch else gather_subfolders(inputs[0]) if cases else gather(inputs)
     _mention(found)
-    if not found.names:
+    if not (watch or found.names):
         return 1
-    if case and coco and case.resolve() == coco.resolve():
-        raise CommandError("--case and --coco name the same file")
-    total, failed, strange = len(found.names), 0, False
-    with ExitStack() as stack:
-        outputs = stack.enter_context(closing(_Outputs(case, coco, karyograms, method, named)))
-        processes = min(jobs or batch.usual_jobs(total), total)
-        outcomes = batch.analyse(found.names, named, processes, outputs.wants, method, profile)
-        stack.enter_context(closing(outcomes))
-        bar = stack.enter_context(tqdm(total=total, unit="cell", leave=False, disable=None))
-        try:
-            for number, outcome in enumerate(outcomes, 1):
-                name = found.names[outcome.path]
-                if isinstance(outcome, batch.Failure):
-                    failed += 1
-                    complain(f"[{number}/{total}] {name}: {outcome.cause}")
-                else:
-                    known = " (already in the case)" * (outcome.answer is None)
-                    cell = outputs.add(name, outcome)
-                    strange |= bool(cell.notice) and not cell.method.foreground
-                    say(f"[{number}/{total}] {name}: {_describe(cell)}{known}")
-                bar.update()
-        except BaseException:
-            outputs.finish(complete=False)
-            raise
-        outputs.finish(complete=True)
-    if strange:
-        complain(
-            "For a stain or species that is new to the engine, try --foreground local_otsu and --by-size."
-        )
-    if failed:
-        complain(f"{failed} of {counted(total, 'file')} could not be analysed.")
-    return 1 if failed or found.problems else 0
-
-
-class _Outputs:
-    """The case and the karyograms grow a cell at a time, so an interruption loses no finished cell."""
-
-    def __init__(
-        self,
-        case: Path | None,
-        coco: Path | None,
-        karyograms: Path | None,
-        method: Method,
-        stain: Stain | None,
-    ) -> None:
-        self._method, self._stain = method, stain
-        self._case, self._coco, self._karyograms = case, coco, karyograms
-        self._coco_file = CocoFile()
-        self._drawn = 0
-        if coco:
-            prepare(coco)
-        if karyograms:
-            make_folder(karyograms)
-        if case:
-            make_folder(case.parent)
-        # A new case waits for its first cell, so that a run with nothing readable leaves no file.
-        self._editor = Editor.open(case) if case and case.exists() else None
-        cells = self._editor.case.cells if self._editor else ()
-        self._earlier = {(c.images[0].digest, PurePosixPath(c.images[0].name).name): c for c in cells}
-
-    def close(self) -> None:
-        if self._editor:
-            self._editor.close()
-
-    def wants(self, path: Path, data: bytes) -> bool:
-        """A cell that the case already holds keeps its corrections. An empty one may try another method."""
-        cell = self._in_case(path, data)
-        return not (cell and cell.analysed and (cell.chromosomes or cell.method == self._method))
-
-    def add(self, name: str, analysis: batch.Analysis) -> Cell:
-        simulated = analysis.path.resolve().parent == (RESOURCES / "sample").resolve()
-        if self._case:
-            self._editor = self._editor or Editor.create(self._case)
-            cell = self._store(self._editor, name, analysis, simulated)
+    places, total = Places(case, cases, coco, karyograms), None if watch else len(found.names)
+    places.check()
+    with _engine_errors(), _sigterm_as_ctrl_c(), threadpool_limits(1), ExitStack() as stack:
+        pool = stack.enter_context(closing(_pool(order, jobs, scheduler, total)))
+        progress = _Progress(pool, Outputs(places, order, stack), total)
+        if watch:
+            whole = progress.follow(
+                Watch(list({p.resolve(): p for p in inputs}.values()), bool(cases), complain)
+            )
         else:
-            cell = self._prepared(Cell(1, name, (Image(_digest(analysis.data), name),), simulated=simulated))
-            if isinstance(analysis.answer, CellProposal):
-                cell = take_proposal(cell, analysis.answer, model=analysis.model)
-                cell = partners.arranged(cell, lambda _: analysis.pixels)
-            else:
-                cell = replace(cell, analysed=True, notice=str(analysis.answer))
-        if self._coco:
-            self._coco_file.add(name, cell, analysis.pixels.shape)
-        if self._karyograms and cell.chromosomes:
-            self._draw(self._karyograms, name, cell, analysis.pixels)
-        return cell
+            sources = (in_subfolder(inputs[0], p) if cases else Source(p, n) for p, n in found.names.items())
+            whole = progress.work_through(map(batch.load, sources))
+    return 0 if whole and not found.problems else 1
 
-    def finish(self, *, complete: bool) -> None:
-        if self._coco and self._coco_file.images:
-            if complete or not self._coco.exists():
-                self._coco_file.write(self._coco)
-                complain(f"Wrote {self._coco} ({counted(len(self._coco_file.images), 'image')})")
-            else:
-                complain(f"{self._coco} is left as it was, since the run did not finish")
-        if self._editor:
-            complain(f"{self._case} holds {counted(len(self._editor.case.cells), 'cell')}")
-        if self._karyograms and self._drawn:
-            complain(f"Wrote {counted(self._drawn, 'karyogram')} as PDF and PNG in {self._karyograms}")
 
-    def _in_case(self, path: Path, data: bytes) -> Cell | None:
-        return self._earlier.get((_digest(data), os.fsencode(path.name).decode(errors="replace")))
+class _Progress:
+    """Takes each outcome to the outputs and prints its line. Its runs return whether nothing is missing."""
 
-    def _prepared(self, cell: Cell) -> Cell:
-        if cell.method == self._method:
-            return cell
-        return edits.use_method(replace(cell, stain=self._stain or cell.stain), self._method)
+    def __init__(self, pool: batch.Pool, outputs: Outputs, total: int | None) -> None:
+        self._pool, self._outputs, self._total = pool, outputs, total
+        self._done = self._failed = 0
+        self._strange = False
 
-    def _store(self, editor: Editor, name: str, analysis: batch.Analysis, simulated: bool) -> Cell:
-        earlier = self._in_case(analysis.path, analysis.data)
-        cell_id = (
-            earlier.id if earlier else editor.add_images([(name, analysis.data)], simulated=simulated)[0]
-        )
-        if analysis.answer is not None:
-            editor.edit(cell_id, "Choose method", self._prepared)
-        if isinstance(analysis.answer, CellProposal):
-            editor.take_proposal(cell_id, analysis.answer, analysis.model)
-        elif analysis.answer is not None:
-            for job in editor.owed():
-                if isinstance(job, jobs.Analyse) and job.cell == cell_id and not job.further:
-                    editor.take(jobs.NothingFound(job, str(analysis.answer)))
-        return next(cell for cell in editor.case.cells if cell.id == cell_id)
+    def work_through(self, arrivals: Iterable[Loaded | batch.Failure]) -> bool:
+        try:
+            for _ in self._take(arrivals):
+                self._outputs.catch_up(coco=False)
+        except BaseException:
+            self._outputs.finish(complete=False)
+            raise
+        return self._finish(complete=True)
 
-    def _draw(self, folder: Path, name: str, cell: Cell, pixels: Pixels) -> None:
-        # Imported here, so that a server without Qt's system libraries can still analyse.
-        from karyodesk.page import export
-        from karyodesk.page.renderer import Renderer
+    def follow(self, watch: Watch) -> bool:
+        complain("Watching for images. Ctrl+C ends it.")
+        # Until the images that were there have been gone through, an earlier COCO file is the fuller one.
+        level = False
+        try:
+            for idle in self._take(watch):
+                level |= self._done >= watch.found_at_first or (idle and self._done > 0)
+                self._outputs.catch_up(coco=level)
+                if idle:
+                    time.sleep(IDLE_SECONDS)
+        except KeyboardInterrupt:
+            complain(f"Stopped watching, after {counted(self._done, 'image')}.")
+        except BaseException:
+            self._outputs.finish(complete=False)
+            raise
+        whole = self._finish(complete=level)
+        if left := watch.unfinished():
+            complain(f"{counted(len(left), 'file')} not yet whole or not yet reached: {_examples(left)}")
+        return whole
 
-        export.start_without_display()
-        renderer = Renderer(self._editor.pixels if self._editor else lambda _: pixels)
-        for path in _free_paths(folder, name):
-            export.export(renderer, cell, path)
-        self._drawn += 1
+    def _take(self, arrivals: Iterable[Loaded | batch.Failure | None]) -> Iterator[bool]:
+        """Yields after each outcome, and True when there is none for now."""
+        with tqdm(total=self._total, unit="cell", leave=False, disable=None) as bar:
+            for outcome in batch.stream(arrivals, self._pool, self._outputs.wants):
+                if outcome:
+                    self._report(outcome)
+                    bar.update()
+                yield outcome is None
+
+    def _report(self, outcome: batch.Analysis | batch.Failure) -> None:
+        place = f"[{self._done + 1}/{self._total}]" if self._total else f"[{self._done + 1}]"
+        if isinstance(outcome, batch.Failure):
+            self._done, self._failed = self._done + 1, self._failed + 1
+            complain(f"{place} {outcome.name}: {outcome.cause}")
+            return
+        cell, remark = self._outputs.add(outcome)
+        self._done += 1
+        self._strange |= bool(cell.notice) and not cell.method.foreground
+        say(f"{place} {outcome.source.name}: {_describe(cell)}" + f" ({remark})" * bool(remark))
+
+    def _finish(self, *, complete: bool) -> bool:
+        whole = self._outputs.finish(complete=complete)
+        if self._strange:
+            complain(
+                "For a stain or species that is new to the engine, try --foreground local_otsu and --by-size."
+            )
+        if self._failed:
+            complain(f"{self._failed} of {counted(self._done, 'file')} could not be analysed.")
+        return whole and not self._failed
+
+
+def _pool(order: Order, jobs: int | None, scheduler: str | None, total: int | None) -> batch.Pool:
+    if scheduler is not None:
+        return ClusterPool(order, scheduler, complain)
+    jobs = jobs or usual_jobs(total)
+    return LocalPool(order, min(jobs, total or jobs))
+
+
+@contextmanager
+def _engine_errors() -> Iterator[None]:
+    try:
+        yield
+    except EngineError as error:
+        raise CommandError(error) from error
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _check_folders(inputs: list[Path], cases: bool, watch: bool) -> None:
+    if cases and len(inputs) > 1:  # or two patients' "slide-1" would share a case
+        raise CommandError("--cases takes one folder, and makes a case of each folder inside it")
+    for path in inputs if cases or watch else ():
+        if not os.path.isdir(path):  # noqa: PTH112  never raises
+            raise CommandError(f"{'--cases' if cases else '--watch'} needs a folder, which {path} is not")
 
 
 def _foreground(name: str | None) -> str:
@@ -202,24 +188,12 @@ def _describe(cell: Cell) -> str:
     return "; ".join(filter(None, [counted(len(cell.chromosomes), "chromosome"), state, cell.notice]))
 
 
-def _free_paths(folder: Path, name: str) -> list[Path]:
-    """The user did not choose these names, so they replace nothing: every slide has its 001.tif."""
-    stem = str(PurePosixPath(name).with_suffix("")).replace("/", "-").lstrip(".-")
-    stem = stem.encode()[:LONGEST_STEM].decode(errors="ignore")
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    choices = (
-        [folder / f"{stem}-karyogram{end}{suffix}" for suffix in KARYOGRAM_SUFFIXES] for end in endings
-    )
-    return next(paths for paths in choices if not any(map(os.path.lexists, paths)))
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
 def _mention(found: Inputs) -> None:
     for problem in found.problems:
         complain(problem)
-    if others := found.passed_over:
-        examples = ", ".join(path.name for path in others[:3]) + ", ..." * (len(others) > 3)
-        complain(f"Passed over {counted(len(others), 'other file')}: {examples}")
+    if others := [path.name for path in found.passed_over]:
+        complain(f"Passed over {counted(len(others), 'other file')}: {_examples(others)}")
+
+
+def _examples(names: list[str]) -> str:
+    return ", ".join(names[:3]) + ", ..." * (len(names) > 3)

@@ -27,11 +27,14 @@ def follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def is_out_of_memory(error: BaseException) -> bool:
+    return any(isinstance(e, MemoryError) or _NO_MEMORY.search(str(e)) for e in (error, error.__cause__))
+
+
 def end_if_out_of_memory(error: BaseException) -> None:
     """Only a new process is sure to have its memory back. The parent starts one, and tries once more."""
-    for each in (error, error.__cause__):
-        if isinstance(each, MemoryError) or _NO_MEMORY.search(str(each)):
-            os._exit(1)
+    if is_out_of_memory(error):
+        os._exit(1)
 
 
 def spare_cores() -> int:

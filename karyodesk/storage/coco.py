@@ -1,6 +1,12 @@
 """Cells as a COCO file, for scoring and for other programs."""
 
 import json
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +14,7 @@ import numpy as np
 from pycocotools import mask as rle
 
 from karyodesk.model.case import LABELS, Cell
+from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import MARKER
 from karyodesk.storage import atomic
 
@@ -16,15 +23,11 @@ Annotation = dict[str, Any]
 
 def annotations(cell: Cell, shape: tuple[int, ...]) -> list[Annotation]:
     """One for each chromosome in the cell's first image, whose pixels have `shape`."""
-    canvas = np.zeros(shape[:2], np.uint8, order="F")
     rows = []
     for chromosome in cell.chromosomes:
         if chromosome.image != cell.images[0].digest:
             continue
         outline = chromosome.outline
-        canvas[outline.window] = outline.mask
-        counts = rle.encode(canvas)["counts"].decode()
-        canvas[outline.window] = 0
         landmarks = chromosome.axis[0], chromosome.centromere_point, chromosome.axis[-1]
         rows.append(
             {
@@ -32,7 +35,7 @@ def annotations(cell: Cell, shape: tuple[int, ...]) -> list[Annotation]:
                 "bbox": [outline.left, outline.top, outline.width, outline.height],
                 "area": outline.area,
                 "iscrowd": 0,
-                "segmentation": {"size": list(canvas.shape), "counts": counts},
+                "segmentation": {"size": list(shape[:2]), "counts": _runs(outline, *shape[:2])},
                 "score": 1.0 if chromosome.reviewed else chromosome.confidence,
                 "keypoints": [n for y, x in landmarks for n in (round(float(x), 2), round(float(y), 2), 2)],
                 "num_keypoints": len(landmarks),
@@ -43,26 +46,74 @@ def annotations(cell: Cell, shape: tuple[int, ...]) -> list[Annotation]:
     return rows
 
 
+def _runs(outline: Outline, height: int, width: int) -> str:
+    """As `rle.encode` gives them, at the cost of the outline's box and not of the whole image."""
+    columns, rows = np.nonzero(outline.mask.T)
+    inside = (columns + outline.left) * height + rows + outline.top
+    edges = np.setxor1d(inside, inside + 1, assume_unique=True)
+    lengths = np.trim_zeros(np.diff(edges, prepend=0, append=height * width), "b")
+    packed = rle.frPyObjects({"size": [height, width], "counts": lengths.tolist()}, height, width)
+    return str(packed["counts"].decode())
+
+
 class CocoFile:
-    def __init__(self) -> None:
-        self.images: list[dict[str, Any]] = []
-        self._annotations: list[Annotation] = []
+    """Its cells wait in a temporary file, which goes however the program ends. Raises ExportError."""
 
-    def add(self, name: str, cell: Cell, shape: tuple[int, ...]) -> None:
-        image_id = len(self.images) + 1
-        self.images.append({"id": image_id, "file_name": name, "height": shape[0], "width": shape[1]})
-        for row in annotations(cell, shape):
-            self._annotations.append({"id": len(self._annotations) + 1, "image_id": image_id, **row})
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._db = sqlite3.connect("", isolation_level=None)
+        self._db.execute("CREATE TABLE cell (name TEXT UNIQUE, height INT, width INT, annotations TEXT)")
 
-    def write(self, path: Path) -> None:
+    def __len__(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM cell").fetchone()[0])
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, name: str, cell: Cell, shape: tuple[int, ...], former: str = "") -> None:
+        """It replaces any image of that name or of its `former` one."""
+        lines = "\n".join(map(json.dumps, annotations(cell, shape)))
+        with self._failing():
+            self._db.execute("DELETE FROM cell WHERE name = ?", (former,))
+            self._db.execute("REPLACE INTO cell VALUES (?, ?, ?, ?)", (name, *shape[:2], lines))
+
+    def write(self) -> None:
+        """A reader finds the earlier file or the new one, and never a part."""
+        atomic.check_target(self.path)
+        target = self.path.resolve()
+        temporary = target.with_name(f".karyodesk-{secrets.token_hex(6)}.part")
+        with self._failing():
+            try:
+                with temporary.open("x", encoding="ascii") as file:
+                    file.writelines(self._text())
+                    file.flush()
+                    os.fsync(file.fileno())
+                temporary.replace(target)
+            finally:
+                temporary.unlink(missing_ok=True)
+
+    def _text(self) -> Iterator[str]:
+        yield '{"info": {"description": "Chromosomes proposed by Karyodesk"}, "images": ['
+        sizes = self._db.execute("SELECT name, height, width FROM cell ORDER BY rowid")
+        for image, (name, height, width) in enumerate(sizes, 1):
+            row = {"id": image, "file_name": name, "height": height, "width": width}
+            yield ", " * (image > 1) + json.dumps(row)
         categories = [
             {"id": number, "name": label, "keypoints": ["p end", "centromere", "q end"]}
             for number, label in enumerate(LABELS, 1)
         ]
-        content = {
-            "info": {"description": "Chromosomes proposed by Karyodesk"},
-            "images": self.images,
-            "categories": categories,
-            "annotations": self._annotations,
-        }
-        atomic.write(path, json.dumps(content).encode())
+        yield f'], "categories": {json.dumps(categories)}, "annotations": ['
+        numbers = count(1)
+        for image, (lines,) in enumerate(self._db.execute("SELECT annotations FROM cell ORDER BY rowid"), 1):
+            for line, number in zip(lines.splitlines(), numbers, strict=False):
+                yield ", " * (number > 1) + f'{{"id": {number}, "image_id": {image}, {line[1:]}'
+        yield "]}"
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise atomic.ExportError(f"{self.path} cannot be written ({error.strerror or error})") from error
+        except sqlite3.Error as error:
+            raise atomic.ExportError(f"{self.path} has no room in the temporary folder ({error})") from error

@@ -1,12 +1,43 @@
 """From the names that a user typed or dropped to the images to analyse, and what to call each."""
 
 import glob
+import hashlib
 import os
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from karyodesk.storage import folders
+from karyodesk.storage.images import Pixels
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    name: str
+    subfolder: str = ""  # with which the name begins, where each has a case of its own
+    former: "Source | None" = None  # what the same file was called when it was last seen
+
+    @property
+    def cell_name(self) -> str:
+        return self.name.partition("/")[2] if self.subfolder else self.name
+
+
+@dataclass(frozen=True)
+class Loaded:
+    source: Source
+    data: bytes
+    pixels: Pixels
+
+    @property
+    def path(self) -> Path:
+        return self.source.path
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
 
 @dataclass
@@ -23,13 +54,55 @@ def gather(typed: list[Path]) -> Inputs:
         files = _in_folder(path, inputs) if os.path.isdir(path) else [path]  # noqa: PTH112  never raises
         for file in files:
             found.setdefault(os.path.realpath(file), file)
-    inputs.names = _names(list(found.values()))
+    inputs.names = shortest_names(list(found.values()))
     return inputs
+
+
+def gather_subfolders(top: Path) -> Inputs:
+    """The images at any depth in its subfolders, each named from its subfolder on."""
+    inputs = Inputs()
+    for folder in walk(top, lambda error: inputs.problems.append(_unreadable(error))):
+        try:
+            taken, others = folders.contents(folder)
+        except OSError as error:
+            inputs.problems.append(_unreadable(error))
+            continue
+        if folder == top:
+            inputs.problems += [f"{as_text(path.name)}: lies in no subfolder" for path in taken]
+        else:
+            inputs.names |= {path: in_subfolder(top, path).name for path in taken}
+        inputs.passed_over += others
+    if not inputs.names:
+        inputs.problems.append(f"{top}: no images in its subfolders")
+    return inputs
+
+
+def in_subfolder(top: Path, image: Path) -> Source:
+    below = image.relative_to(top)
+    return Source(image, as_text(below.as_posix()), below.parts[0])
+
+
+def walk(top: Path, failed: Callable[[OSError], None]) -> Iterator[Path]:
+    """The folder and the visible ones below it, each once, however they are linked."""
+    seen = {os.path.realpath(top)}
+    for folder, below, _ in os.walk(top, onerror=failed, followlinks=True):
+        visible = sorted((Path(folder, n) for n in below if not n.startswith(".")), key=folders.natural)
+        below.clear()
+        for path in visible:
+            if (real := os.path.realpath(path)) not in seen:
+                seen.add(real)
+                below.append(path.name)
+        yield Path(folder)
+
+
+def as_text(name: str) -> str:
+    """A file's name need not be UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def slide_of(image: Path) -> str:
     """A folder is taken to hold one slide's images."""
-    return os.fsencode(image.resolve().parent.name).decode(errors="replace")
+    return as_text(image.resolve().parent.name)
 
 
 def _expand(path: Path) -> list[Path]:
@@ -43,7 +116,7 @@ def _in_folder(folder: Path, inputs: Inputs) -> list[Path]:
     try:
         taken, others = folders.contents(folder)
     except OSError as error:
-        inputs.problems.append(f"{folder}: cannot be read ({error.strerror})")
+        inputs.problems.append(_unreadable(error))
         return []
     inputs.passed_over += others
     if not taken:
@@ -51,14 +124,18 @@ def _in_folder(folder: Path, inputs: Inputs) -> list[Path]:
     return taken
 
 
-def _names(paths: list[Path]) -> dict[Path, str]:
-    """The file's name, with as many of its folders as tell it from its namesakes."""
-    namesakes = defaultdict(list)
-    for path in paths:
-        namesakes[path.name].append(path.absolute().parts)
-    names = {}
-    for path in paths:
-        parts, others = path.absolute().parts, namesakes[path.name]
-        depth = next(n for n in range(1, len(parts) + 1) if [o[-n:] for o in others].count(parts[-n:]) == 1)
-        names[path] = os.fsencode("/".join(parts[-depth:])).decode(errors="replace")
+def _unreadable(error: OSError) -> str:
+    return f"{error.filename}: cannot be read ({error.strerror})"
+
+
+def shortest_names(paths: list[Path]) -> dict[Path, str]:
+    """The name of each, with as many of its folders as tell it from its namesakes."""
+    names, left, depth = dict.fromkeys(paths, ""), paths, 1
+    while left:
+        endings = {path: path.absolute().parts[-depth:] for path in left}
+        copies = Counter(endings.values())
+        for path, ending in endings.items():
+            names[path] = as_text("/".join(ending))
+        left = [path for path, ending in endings.items() if copies[ending] > 1 and len(ending) == depth]
+        depth += 1
     return names

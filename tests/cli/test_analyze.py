@@ -17,7 +17,7 @@ def cells(case="case.karyo"):
 
 
 def names(folder):
-    return sorted(path.name for path in Path(folder).iterdir())
+    return sorted(path.name for path in Path(folder).glob("[!.]*"))
 
 
 def test_a_folder_as_a_lab_keeps_it(karyodesk):
@@ -77,7 +77,7 @@ def test_bad_files_are_named_and_the_others_go_on(karyodesk):
 
 def test_a_run_with_nothing_readable_writes_nothing(karyodesk):
     assert karyodesk("analyze gone.png --case case.karyo --coco out.json").status == 1
-    assert names(".") == []
+    assert not any(Path().iterdir())
 
 
 def test_namesakes_and_earlier_karyograms_are_kept_apart(karyodesk):
@@ -85,10 +85,10 @@ def test_namesakes_and_earlier_karyograms_are_kept_apart(karyodesk):
         save_field(Path(name), [0])
     result = karyodesk("analyze a b --karyograms a")
     assert [line.split()[1] for line in result.lines] == ["a/1.png:", "1.tif:", "b/1.png:"]
-    before = {path: path.read_bytes() for path in Path("a").iterdir()}
+    before = {path: path.read_bytes() for path in Path("a").glob("[!.]*")}
     assert len(before) == 2 + 3 * 2
     assert len(karyodesk("analyze a --karyograms a").lines) == 2  # its own karyograms are no metaphases
-    assert len(names("a")) == 2 + 5 * 2
+    assert len(names("a")) == 2 + 4 * 2  # 1.tif is called what it was, and has its karyogram
     assert all(path.read_bytes() == content for path, content in before.items())
 
 
@@ -98,7 +98,6 @@ def test_an_existing_case_keeps_its_corrections_and_gains_only_new_cells(karyode
     with Editor.open(Path("case.karyo")) as editor:
         editor.edit(1, "Classify", lambda cell: edits.classify(cell, [1], "9"))
         editor.add_images([("2.png", save_field(Path("slide/2.png"), [2]).read_bytes())])
-        assert "already open" in karyodesk("analyze slide --case case.karyo").errors
     save_field(Path("slide/3.png"), [3])
     result = karyodesk("analyze slide --case case.karyo")
     assert ["already in the case" in line for line in result.lines] == [True, False, False]
@@ -134,7 +133,7 @@ def test_ctrl_c_keeps_the_finished_cells_and_an_earlier_result(karyodesk):
     assert Path("out.json").read_text() == "complete"
 
 
-def test_several_processes_give_the_same_result_in_the_same_order(karyodesk):
+def test_several_processes_give_the_same_result_in_the_same_order(karyodesk, processes):
     for number in range(7):
         save_field(Path(f"slide/{number}.png"), range(number))
     assert (
@@ -144,7 +143,7 @@ def test_several_processes_give_the_same_result_in_the_same_order(karyodesk):
     assert Path("1.json").read_bytes() == Path("2.json").read_bytes()
 
 
-def test_a_dead_process_costs_only_the_image_that_kills_it_twice(karyodesk):
+def test_a_dead_process_costs_only_the_image_that_kills_it_twice(karyodesk, processes):
     for number in range(7):
         save_field(Path(f"slide/{number}.png"), first_pixel=255 if number else DIE)
     result = karyodesk("analyze slide --jobs 2")

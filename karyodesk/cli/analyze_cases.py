@@ -1,0 +1,159 @@
+"""A batch's cells go into their cases one at a time. Those of a case that is in use wait in the journal."""
+
+import os
+import time
+from collections import defaultdict
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from karyodesk.cli.console import complain, counted
+from karyodesk.editor import partners, proposals
+from karyodesk.model import edits
+from karyodesk.model.case import Cell, Image, Method
+from karyodesk.storage import images
+from karyodesk.storage.case_file import CaseFile, CaseFileError, WriteError
+from karyodesk.storage.case_intake import Index, Intake
+from karyodesk.storage.images import Pixels
+from karyodesk.storage.journal import Delivery, Journal
+
+RETRY_SECONDS = 2.0
+
+
+def new_cell(it: Delivery, cell_id: int = 1) -> Cell:
+    cell = Cell(cell_id, it.name, (Image(it.digest, it.name),), simulated=it.simulated)
+    return replace(cell, method=it.result.method) if it.result else cell
+
+
+def answered(cell: Cell, it: Delivery, pixels: Pixels) -> Cell:
+    """The cell with the result, around whatever a person has decided in it."""
+    if not (result := it.result):
+        return cell
+    try:
+        cell = edits.use_method(replace(cell, stain=result.stain or cell.stain), result.method)
+    except edits.EditError:  # a recorded abnormality rules out an order by size
+        return cell
+    if isinstance(result.answer, str):
+        return proposals.take_nothing(cell, it.digest, result.answer)
+    cell = proposals.take_proposal(cell, result.answer, model=result.model)
+    return partners.arranged(cell, lambda _: pixels)
+
+
+def renamed(cell: Cell, name: str) -> Cell:
+    return replace(cell, name=name, images=(replace(cell.images[0], name=name), *cell.images[1:]))
+
+
+class Cases:
+    """The cases in one folder. Each is locked only while a cell is written."""
+
+    def __init__(self, folder: Path, journal: Journal) -> None:
+        self._folder, self._journal = folder, journal
+        self._indexes: dict[Path, Index] = defaultdict(Index)
+        # Those for which cells wait, and why.
+        self._blocked = {self._path(name): "" for name in journal.waiting()}
+        self._next_try = 0.0
+
+    @staticmethod
+    def check(case: Path) -> None:
+        """Raises CaseFileError, unless all that is wrong is that somebody has it open."""
+        if case.exists():
+            with closing(Intake(case, or_view=True)) as file:
+                if file.read_only and "already open" not in file.read_only:
+                    raise WriteError(case, file.read_only)
+
+    def find(self, case: Path, digest: str, *names: str) -> Cell | None:
+        with suppress(CaseFileError):  # it is named when the cell cannot be written
+            if case.exists():
+                with closing(Intake(case, read_only=True)) as file:
+                    return self._find(file, case, digest, *names)
+        return None
+
+    def is_due(self, cell: Cell, options: str, method: Method) -> bool:
+        """Whether a cell of a case is to be proposed, or under other options proposed again.
+
+        One that a person has worked on stays. So does one that another foreground outlined, since
+        `--foreground` is there to rescue the others.
+        """
+        if not cell.analysed:
+            return True
+        if cell.method.foreground != method.foreground:
+            return not cell.chromosomes
+        untouched_since = self._journal.filed_under(cell)
+        return (
+            untouched_since != options if untouched_since else not cell.chromosomes and cell.method != method
+        )
+
+    def deliver(self, case: Path, it: Delivery, pixels: Pixels) -> Cell | None:
+        """The cell as it now is in the case, or None if it has to wait."""
+        if case not in self._blocked:
+            try:
+                return self._write(case, it, pixels)
+            except CaseFileError as error:
+                self._block(case, error)
+        self._journal.hold(os.fsencode(case.name), it)
+        return None
+
+    def catch_up(self, *, now: bool = False) -> None:
+        """Adds the waiting cells to the cases that have come free."""
+        if not now and time.monotonic() < self._next_try:
+            return
+        for case in list(self._blocked):
+            name, added = os.fsencode(case.name), 0
+            try:
+                while it := self._journal.oldest(name):
+                    self._write(case, it, None)
+                    self._journal.release(name, it)
+                    added += 1
+                del self._blocked[case]
+            except CaseFileError as error:
+                self._block(case, error)
+            if added:
+                complain(f"Added {counted(added, 'waiting cell')} to {case}")
+        self._next_try = time.monotonic() + RETRY_SECONDS
+
+    def finish(self) -> bool:
+        """Says what each case holds, and returns whether that is all."""
+        waiting = {self._path(name): cells for name, cells in self._journal.waiting().items()}
+        for case in self._indexes:
+            with suppress(CaseFileError), closing(Intake(case, read_only=True)) as file:
+                complain(f"{case} holds {counted(file.count(), 'cell')}")
+        for case, cells in waiting.items():
+            cause = self._blocked.get(case, "")
+            complain(f"{case} still lacks {counted(cells, 'cell')}, which the same command will add. {cause}")
+        return not waiting
+
+    def _path(self, name: bytes) -> Path:
+        return self._folder / Path(os.fsdecode(name)).name
+
+    def _block(self, case: Path, error: CaseFileError) -> None:
+        if not self._blocked.get(case):
+            complain(f"{error} Its new cells are kept, and will be added when they can be.")
+        self._blocked[case] = str(error)
+
+    def _find(self, file: Intake, case: Path, digest: str, *names: str) -> Cell | None:
+        return next(filter(None, (file.find(self._indexes[case], digest, n) for n in names if n)), None)
+
+    def _write(self, case: Path, it: Delivery, pixels: Pixels | None) -> Cell:
+        """The case is looked at anew, since a reviewer may have been in it while the engine worked."""
+        if not case.exists():
+            CaseFile.create(case).close()
+        with closing(Intake(case)) as file:
+            cell = self._find(file, case, it.digest, it.name, it.former)
+            if not cell:
+                cell = new_cell(it, file.next_cell_id())
+                file.put("gesture", "Add image", None, cell, it.data)
+            elif PurePosixPath(cell.images[0].name).name != PurePosixPath(it.name).name:
+                before, cell = cell, renamed(cell, it.name)
+                if options := self._journal.filed_under(before):
+                    self._journal.note_filed(cell, options)
+                file.put("gesture", "Rename image", before, cell, it.data)
+            if not (it.result and self.is_due(cell, it.result.options, it.result.method)):
+                return cell
+            blank = replace(renamed(new_cell(it, cell.id), cell.name), next_id=cell.next_id)
+            untouched = cell == blank or self._journal.filed_under(cell)
+            pixels = images.decode(it.data) if pixels is None else pixels
+            before, cell = cell, answered(blank if untouched else cell, it, pixels)
+            if untouched:
+                self._journal.note_filed(cell, it.result.options)
+            file.put("engine", "Analyse", before, cell, it.data)
+            return cell

@@ -1,0 +1,159 @@
+"""Where a batch's cells go, and what is known of a cell from an earlier run."""
+
+import os
+import time
+from collections import deque
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from karyodesk.cli.analyze_cases import Cases, answered, new_cell, renamed
+from karyodesk.cli.analyze_karyograms import Karyograms
+from karyodesk.cli.console import CommandError, complain, counted
+from karyodesk.cli.outputs import make_folder, prepare
+from karyodesk.engine.batch import Analysis
+from karyodesk.engine.order import Order
+from karyodesk.model.case import Cell
+from karyodesk.model.proposal import CellProposal
+from karyodesk.resources import RESOURCES
+from karyodesk.storage import images
+from karyodesk.storage.case_file import SUFFIX, CaseFile
+from karyodesk.storage.coco import CocoFile
+from karyodesk.storage.images import Pixels
+from karyodesk.storage.inputs import Loaded, Source
+from karyodesk.storage.journal import Delivery, Journal, Result
+
+REWRITING_SHARE = 0.05  # of the time, at most, for keeping a COCO file current
+
+
+@dataclass(frozen=True)
+class Places:
+    case: Path | None
+    cases: Path | None
+    coco: Path | None
+    karyograms: Path | None
+
+    def check(self) -> None:
+        if self.case and self.coco and self.case.resolve() == self.coco.resolve():
+            raise CommandError("--case and --coco name the same file")
+        if self.coco:
+            prepare(self.coco)
+        for folder in filter(None, [self.karyograms, self.cases, self.case and self.case.parent]):
+            make_folder(folder)
+            if not os.access(folder, os.W_OK):
+                raise CommandError(f"the folder {folder} is read-only")
+        if self.case:
+            Cases.check(self.case)
+
+    def case_of(self, source: Source) -> Path | None:
+        return self.cases / f"{source.subfolder}{SUFFIX}" if self.cases else self.case
+
+
+class Outputs:
+    """Each finished cell is on disk before the next is taken, so an interruption loses none."""
+
+    def __init__(self, places: Places, order: Order, stack: ExitStack) -> None:
+        self._places, self._order = places, order
+        file, folder = places.case or places.coco, places.karyograms
+        self._karyograms = None
+        journal = None
+        if folder:
+            journal = stack.enter_context(closing(Journal.inside(folder)))
+            self._karyograms = Karyograms(folder, journal)
+        if places.cases:
+            journal = stack.enter_context(closing(Journal.inside(places.cases)))
+        elif file:
+            journal = stack.enter_context(closing(Journal.beside(file)))
+        self._journal = journal
+        folder = places.cases or (places.case and places.case.parent)
+        self._cases = Cases(folder, journal) if folder and journal else None
+        self._coco = stack.enter_context(closing(CocoFile(places.coco))) if places.coco else None
+        self._coco_due: float | None = None  # when to write it, if it lacks anything
+        self._coco_rested, self._coco_ours = 0.0, False
+        self._recalled: deque[Cell | Result] = deque()  # for the images under way that need no engine
+
+    def wants(self, image: Loaded) -> bool:
+        """Whether the engine is needed. Images must reach `add` in the order in which they came here."""
+        if known := self._recall(image):
+            self._recalled.append(known)
+        return not known
+
+    def add(self, analysis: Analysis) -> tuple[Cell, str]:
+        """The cell, and a remark if it was not analysed now."""
+        source, order = analysis.source, self._order
+        if analysis.answer is None:
+            known = self._recalled.popleft()
+            remark = "already in the case" if isinstance(known, Cell) else "analysed earlier"
+        else:
+            answer = analysis.answer if isinstance(analysis.answer, CellProposal) else str(analysis.answer)
+            known, remark = Result(order.options, order.method, order.stain, answer, analysis.model), ""
+            if self._journal and not self._cases:
+                self._journal.keep(analysis.digest, known)
+        cell = self._filed(analysis, known)
+        if self._coco is not None:
+            self._coco.add(
+                source.name, cell, analysis.pixels.shape, source.former.name if source.former else ""
+            )
+            self._coco_due = self._coco_rested
+        if self._karyograms and cell.chromosomes:
+            self._karyograms.draw(cell, source, partial(self._pixels, analysis))
+        return cell, remark
+
+    def catch_up(self, *, coco: bool) -> None:
+        if self._cases:
+            self._cases.catch_up()
+        start = time.monotonic()
+        if coco and self._coco is not None and self._coco_due is not None and start >= self._coco_due:
+            self._coco.write()
+            self._coco_due, self._coco_ours = None, True
+            self._coco_rested = start + (time.monotonic() - start) / REWRITING_SHARE
+
+    def finish(self, *, complete: bool) -> bool:
+        """Returns whether every cell is where it belongs."""
+        if self._coco is not None and (cells := len(self._coco)):
+            if complete or self._coco_ours or not self._coco.path.exists():
+                self._coco.write()
+                complain(f"Wrote {self._coco.path} ({counted(cells, 'image')})")
+            else:
+                complain(f"{self._coco.path} is left as it was, since the run did not finish")
+        if self._karyograms:
+            self._karyograms.finish()
+        if self._cases and complete:
+            self._cases.catch_up(now=True)
+        return not self._cases or self._cases.finish()
+
+    def _recall(self, image: Loaded) -> Cell | Result | None:
+        options, case = self._order.options, self._places.case_of(image.source)
+        if not (self._journal and self._cases and case):
+            return self._journal.result(image.digest, options) if self._journal else None
+        names = _names(image.source)
+        cell = self._cases.find(case, image.digest, *names)
+        if cell and not self._cases.is_due(cell, options, self._order.method):
+            return cell
+        held = (self._journal.held(os.fsencode(case.name), image.digest, name) for name in names)
+        return next((result for result in held if result and result.options == options), None)
+
+    def _filed(self, image: Loaded, known: Cell | Result) -> Cell:
+        name, former = _names(image.source)
+        if isinstance(known, Cell) and not former:
+            return known
+        simulated = image.path.resolve().parent == (RESOURCES / "sample").resolve()
+        result = known if isinstance(known, Result) else None
+        it = Delivery(image.digest, name, former, simulated, result, image.data)
+        case = self._places.case_of(image.source)
+        if self._cases and case and (cell := self._cases.deliver(case, it, image.pixels)):
+            return cell
+        return renamed(known, name) if isinstance(known, Cell) else answered(new_cell(it), it, image.pixels)
+
+    def _pixels(self, image: Loaded, digest: str) -> Pixels:
+        """A reviewer may have given the cell further images."""
+        if digest == image.digest or not (case := self._places.case_of(image.source)):
+            return image.pixels
+        with closing(CaseFile(case, read_only=True)) as file:
+            return images.decode(file.image(digest))
+
+
+def _names(source: Source) -> tuple[str, str]:
+    """In its case: now, and before its file was renamed."""
+    return source.cell_name, source.former.cell_name if source.former else ""

@@ -1,0 +1,64 @@
+"""A case as a batch needs it: open for a moment, and with one cell in memory however many it holds."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from karyodesk.model.case import Case, Cell
+from karyodesk.model.result import standing
+from karyodesk.model.status import status
+from karyodesk.storage.case_file import CaseFile, Kind
+
+_CHANGED = """
+SELECT cell.id, json_extract(json, '$.images[0].digest'), json_extract(json, '$.images[0].name')
+FROM cell JOIN version ON version.id = cell.version WHERE cell.id IN (SELECT cell FROM change WHERE step > ?)
+"""
+
+
+@dataclass
+class Index:
+    """Where a case keeps each image, as of a step. It lasts from one opening to the next."""
+
+    step: tuple[int, str] = (0, "")  # with its time, which tells another file under the same name
+    cells: dict[str, int] = field(default_factory=dict)
+
+
+class Intake(CaseFile):
+    def find(self, index: Index, digest: str, name: str) -> Cell | None:
+        """The cell of that file, whichever folder it came from."""
+        with self._failing("read"):
+            self._catch_up(index)
+            query = "SELECT max(version) FROM cell WHERE id = ?"
+            version = self._one(query, index.cells.get(_key(digest, name)))
+            cell = None if version is None else self._cell(version)
+        return (
+            cell if cell and _key(cell.images[0].digest, cell.images[0].name) == _key(digest, name) else None
+        )
+
+    def count(self) -> int:
+        with self._failing("read"):
+            return int(self._one("SELECT count(version) FROM cell"))
+
+    def put(self, kind: Kind, title: str, before: Cell | None, cell: Cell, data: bytes) -> None:
+        """One step. A mere proposal has no part in the karyotype, so the other cells need not be read."""
+        karyotype = self.karyotype()
+        if status(cell) or (before and status(before)):
+            case = self.case()
+            karyotype = standing(Case(tuple(cell if c.id == cell.id else c for c in case.cells), case.record))
+        self.write(
+            kind, title, {cell.id: cell}, {} if before else {cell.images[0].digest: data}, None, karyotype
+        )
+
+    def _catch_up(self, index: Index) -> None:
+        if index.step != self._stamp(index.step[0]):
+            index.step, index.cells = (0, ""), {}
+        latest = self._stamp(self._last_step or 0)
+        for cell, digest, name in self._db.execute(_CHANGED, (index.step[0],)):
+            index.cells[_key(digest, name)] = cell
+        index.step = latest
+
+    def _stamp(self, step: int) -> tuple[int, str]:
+        return step, self._one("SELECT coalesce(max(time), '') FROM step WHERE id = ?", step)
+
+
+def _key(digest: str, name: str) -> str:
+    return f"{digest} {PurePosixPath(name).name}"
