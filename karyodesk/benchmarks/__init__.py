@@ -11,6 +11,7 @@ BENCHMARKS = (
     "gestures",
     "methods",
     "assays",
+    "volume",
 )
 
 
