@@ -21,6 +21,7 @@ from karyodesk.gui.desk import Desk
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.edits import fraction_along
 from karyodesk.model.outline import Point
+from karyodesk.storage.case_file import CaseFileError
 
 DRAG_THRESHOLD = 5.0  # screen pixels
 ZOOM_A_NOTCH = 1.2
@@ -102,8 +103,16 @@ class Canvas(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not (cell := self.desk.cell):
-            return
+        try:
+            if cell := self.desk.cell:
+                self._paint(cell)
+        except CaseFileError as error:  # its image is damaged, or on a share that has gone
+            with QPainter(self) as painter:
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, str(error)
+                )
+
+    def _paint(self, cell: Cell) -> None:
         key = (cell, self.desk.image, self.view(), self.size(), self.devicePixelRatioF())
         if key != self._still[0]:
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())

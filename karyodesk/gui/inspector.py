@@ -1,5 +1,6 @@
 """The selected chromosome in detail, with the likeliest other answers one click away."""
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -12,6 +13,7 @@ from karyodesk.gui.desk import Desk
 from karyodesk.gui.inspection import Inspection, inspect
 from karyodesk.iscn import bands
 from karyodesk.model.proposal import CLASSES, MARKER
+from karyodesk.storage.case_file import CaseFileError
 
 NARROWEST = 236
 
@@ -81,7 +83,8 @@ class Inspector(QWidget):
         self._shown, self.inspection = shown, None
         if desk.cell and desk.renderer and len(desk.selection) == 1:
             cell = posing.untouched(desk.cell) if desk.untouched else desk.cell
-            self.inspection = inspect(desk.renderer, cell, cell.chromosome(desk.selection[0]))
+            with suppress(CaseFileError):  # the karyogram says why its image cannot be read
+                self.inspection = inspect(desk.renderer, cell, cell.chromosome(desk.selection[0]))
         self.picture.show_inspection(self.inspection)
         self._facts.setVisible(bool(self.inspection))
         self.title.setText("Inspector")

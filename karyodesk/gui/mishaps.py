@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from karyodesk.gui import dialogs
 from karyodesk.storage import error_log
+from karyodesk.storage.case_file import CaseFileError
 
 LEAD = "Something went wrong. Every change shown so far is saved."
 LONGEST_CAUSE = 300  # characters
@@ -16,6 +17,7 @@ LONGEST_CAUSE = 300  # characters
 
 class Mishaps(QObject):
     _caught = Signal(str, str)  # for the log, and for the screen
+    _unread = Signal(str)
 
     def __init__(self, window: QWidget, folder: Path) -> None:
         super().__init__(window)
@@ -23,6 +25,7 @@ class Mishaps(QObject):
         self._logged: dict[str, str] = {}  # each description, with where it went
         # Queued, since the error may arise on another thread or in the middle of painting.
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self._unread.connect(self._tell_unread, Qt.ConnectionType.QueuedConnection)
 
     def catch_all(self) -> None:
         sys.excepthook = lambda _, error, __: self._catch(error)
@@ -41,7 +44,16 @@ class Mishaps(QObject):
 
     def _catch(self, error: BaseException | None) -> None:
         if error and not isinstance(error, SystemExit):
-            self._caught.emit(error_log.describe(error), f"{type(error).__name__}: {error}"[:LONGEST_CAUSE])
+            description = error_log.describe(error)
+            # Images are read when first wanted, so nearly any command can find the file damaged or gone.
+            if isinstance(error, CaseFileError) and ".paintEvent" not in description:
+                self._unread.emit(str(error))
+            else:
+                self._caught.emit(description, f"{type(error).__name__}: {error}"[:LONGEST_CAUSE])
+
+    def _tell_unread(self, cause: str) -> None:
+        if not dialogs.is_telling(self._window, cause):
+            dialogs.message(self._window, cause)
 
     def _tell(self, description: str, cause: str) -> None:
         # An error in painting recurs as soon as its dialog closes, and would lock the reader out.

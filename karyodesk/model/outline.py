@@ -23,6 +23,10 @@ class Outline:
     width: int
     bits: bytes
 
+    def __post_init__(self) -> None:
+        if min(self.height, self.width) < 1 or len(self.bits) != -(-self.height * self.width // 8):
+            raise ValueError("an outline's mask must fill its box")
+
     @classmethod
     def from_mask(cls, mask: Mask, top: int = 0, left: int = 0) -> Outline:
         """The outline of `mask`, whose first pixel lies at (`top`, `left`) in the image."""

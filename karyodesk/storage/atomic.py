@@ -34,7 +34,9 @@ def check_target(path: Path) -> None:
         start = _start(path) if path.exists() else b""
     except OSError as error:
         raise _failure(path, error) from error
-    if path.suffix.lower() == ".karyo" or start.startswith(b"SQLite format 3\0"):
+    if ".karyo" in (path.suffix.lower(), _beyond_links(path).suffix.lower()) or start.startswith(
+        b"SQLite format 3\0"
+    ):
         raise ExportError(f"{path} names a case, which an export never replaces; choose another name")
     if format_of(start) and not is_export(path):
         raise ExportError(
@@ -47,7 +49,7 @@ def check_target(path: Path) -> None:
 def write(path: Path, data: bytes) -> None:
     """Writes a temporary file beside `path` and renames it. An earlier export of that name is replaced."""
     check_target(path)
-    target = path.resolve()  # a link stays a link
+    target = _beyond_links(path)  # a link stays a link
     temporary = target.with_name(f".karyodesk-{secrets.token_hex(6)}.part")
     try:
         try:
@@ -60,6 +62,11 @@ def write(path: Path, data: bytes) -> None:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise _failure(path, error) from error
+
+
+def _beyond_links(path: Path) -> Path:
+    """`Path.resolve` would raise on a loop."""
+    return Path(os.path.realpath(path))
 
 
 def _start(path: Path) -> bytes:

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import gc
 import getpass
+import hashlib
 import os
 import sqlite3
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 from uuid import uuid4
 
 from filelock import Timeout
-from pydantic import TypeAdapter
+from pydantic import StrictStr, TypeAdapter
 
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.record import Record
 from karyodesk.model.report import Report
-from karyodesk.storage.case_file_cells import JSON, decode, encode
+from karyodesk.storage.case_faults import blaming_damage, cause_of
+from karyodesk.storage.case_file_cells import JSON, check, decode, encode
 from karyodesk.storage.case_lock import holder, writer_lock
 
 SUFFIX = ".karyo"
@@ -52,11 +54,16 @@ _CELL_NAMES = """
 SELECT cell, json_extract(json, '$.name') FROM version
 JOIN (SELECT cell, max(after) AS last FROM change GROUP BY cell) ON id = last
 """
+# Adding an image again mends a copy that has been damaged.
+_KEEP_IMAGE = """
+INSERT INTO image VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data
+"""
 _JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
-_RECORD = TypeAdapter(Record)
+_RECORD, _RECORDS = TypeAdapter(Record), TypeAdapter(list[Record], config=JSON)
 _REPORTS = TypeAdapter(list[Report], config=JSON)
 
 Kind = Literal["gesture", "undo", "redo", "engine", "signature"]
+_STEPS = TypeAdapter(list[tuple[int, Kind, StrictStr, StrictStr, StrictStr, StrictStr]])
 
 
 class CaseFileError(Exception):
@@ -126,8 +133,8 @@ class CaseFile:
 
     def case(self) -> Case:
         with self._failing("read"), _no_collection():
-            versions = self._db.execute("SELECT version FROM cell WHERE version NOT NULL ORDER BY id")
-            return Case(tuple(self._cell(version) for (version,) in versions.fetchall()), self.record())
+            rows = self._db.execute("SELECT id, version FROM cell WHERE version NOT NULL ORDER BY id")
+            return Case(tuple(self._cell_of(*row) for row in rows.fetchall()), self.record())
 
     def record(self) -> Record:
         return self._record_at(self._last_step or 0)
@@ -141,12 +148,15 @@ class CaseFile:
 
     def image(self, digest: str) -> bytes:
         with self._failing("read"):
-            return bytes(self._one("SELECT data FROM image WHERE digest = ?", digest))
+            data: bytes = self._one("SELECT data FROM image WHERE digest = ?", digest)
+            if hashlib.sha256(data).hexdigest() != digest:
+                raise sqlite3.DatabaseError("an image in it is damaged")
+            return data
 
     def steps(self) -> list[Step]:
         with self._failing("read"):
             rows = self._db.execute("SELECT id, kind, title, who, time, karyotype FROM step ORDER BY id")
-            return [Step(*row) for row in rows]
+            return [Step(*row) for row in _STEPS.validate_python(rows.fetchall())]
 
     def subjects(self) -> dict[int, list[str]]:
         """For each step, the cells and the details that it changed, or the concerns that its signer saw."""
@@ -172,10 +182,11 @@ class CaseFile:
         """The report as each signature left it, by step."""
         with self._failing("read"):
             rows = self._db.execute("SELECT step, json FROM report ORDER BY step").fetchall()
-            try:
-                return {step: _REPORTS.validate_json(text)[0] for step, text in rows}
-            except ValueError as error:
-                raise sqlite3.DatabaseError("a signed report in it is damaged") from error
+            with blaming_damage("a signed report in it is damaged"):
+                found = {step: _REPORTS.validate_json(text)[0] for step, text in rows}
+                for cell in (c for r in found.values() for c in r.content.karyograms + r.content.partials):
+                    check(cell)
+                return found
 
     def pdf(self, revision: int) -> bytes:
         with self._failing("read"):
@@ -186,7 +197,7 @@ class CaseFile:
         """The cells that `step` changed, as it found them; None for one that it added."""
         with self._failing("read"):
             rows = self._db.execute("SELECT cell, before FROM change WHERE step = ?", (step.id,)).fetchall()
-            return {cell: None if version is None else self._cell(version) for cell, version in rows}
+            return {cell: None if version is None else self._cell_of(cell, version) for cell, version in rows}
 
     def record_before(self, step: Step) -> Record | None:
         """None if `step` left the record alone."""
@@ -229,7 +240,7 @@ class CaseFile:
             if signed:
                 text = _REPORTS.dump_json([signed[0]]).decode()
                 db.execute("INSERT INTO report VALUES (?, ?, ?)", (step, text, signed[1]))
-            db.executemany("INSERT OR IGNORE INTO image VALUES (?, ?)", images.items())
+            db.executemany(_KEEP_IMAGE, images.items())
             for cell_id, cell in cells.items():
                 version = None
                 if cell is not None:
@@ -248,17 +259,19 @@ class CaseFile:
         with self._failing("read"):
             query = "SELECT json FROM record WHERE step <= ? ORDER BY step DESC LIMIT 1"
             rows = self._db.execute(query, (step,)).fetchall()
-            try:
-                return _RECORD.validate_json(rows[0][0]) if rows else Record()
-            except ValueError as error:
-                raise sqlite3.DatabaseError("its case details are damaged") from error
+            with blaming_damage("its case details are damaged"):
+                [record] = _RECORDS.validate_json(f"[{rows[0][0]}]") if rows else [Record()]
+                return record
+
+    def _cell_of(self, cell_id: int, version: int) -> Cell:
+        if (cell := self._cell(version)).id != cell_id:
+            raise sqlite3.DatabaseError("a cell in it is damaged")
+        return cell
 
     def _cell(self, version: int) -> Cell:
         text = self._one("SELECT json FROM version WHERE id = ?", version)
-        try:
-            return decode(text, lambda digest: self._one("SELECT json FROM shape WHERE digest = ?", digest))
-        except (ValueError, KeyError, TypeError) as error:
-            raise sqlite3.DatabaseError("a cell in it is damaged") from error
+        with blaming_damage("a cell in it is damaged"):
+            return decode(text, partial(self._one, "SELECT CAST(json AS BLOB) FROM shape WHERE digest = ?"))
 
     def _one(self, query: str, *values: object) -> Any:
         rows = self._db.execute(query, values).fetchall()
@@ -269,11 +282,12 @@ class CaseFile:
     @contextmanager
     def _failing(self, verb: str) -> Iterator[None]:
         try:
-            yield
+            with blaming_damage("the file is damaged") if verb != "written" else nullcontext():
+                yield
         except (OSError, sqlite3.Error) as error:
             if verb == "written":
-                raise WriteError(self.path, _cause(error)) from error
-            raise CaseFileError(f"{self.path.name} could not be {verb}: {_cause(error)}.") from error
+                raise WriteError(self.path, cause_of(error)) from error
+            raise CaseFileError(f"{self.path.name} could not be {verb}: {cause_of(error)}.") from error
 
 
 def _claim(path: Path, held: ExitStack) -> str:
@@ -286,7 +300,7 @@ def _claim(path: Path, held: ExitStack) -> str:
     except Timeout:
         return f"it is already open, by {holder(path)}"
     except OSError as error:
-        return f"its folder cannot be written to ({_cause(error)})"
+        return f"its folder cannot be written to ({cause_of(error)})"
     return ""
 
 
@@ -342,32 +356,20 @@ def _own_definitions() -> set[tuple[str]]:
 @contextmanager
 def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
     """A database that appears under `path` only once it is whole."""
-    if path.exists():
-        raise CaseFileError(f"{path.name} already exists, and a case never replaces a file.")
-    partial = path.with_name(f".{uuid4().hex}.partial")
+    unfinished = path.with_name(f".{uuid4().hex}.partial")
+
+    def refuse_if_taken() -> None:
+        if os.path.lexists(path):  # a link too, though its file may be away today
+            raise CaseFileError(f"{path.name} already exists, and a case never replaces a file.")
+
     try:
         try:
-            with closing(sqlite3.connect(partial, isolation_level=None)) as db:
+            refuse_if_taken()
+            with closing(sqlite3.connect(unfinished, isolation_level=None)) as db:
                 yield db
-            partial.rename(path)
+            refuse_if_taken()  # a large case takes long to copy
+            unfinished.rename(path)
         finally:
-            partial.unlink(missing_ok=True)
+            unfinished.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
-        raise CaseFileError(f"{path.name} could not be created: {_cause(error)}.") from error
-
-
-def _cause(error: OSError | sqlite3.Error) -> str:
-    if isinstance(error, OSError):
-        return (error.strerror or str(error)).lower()
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith("SQLITE_IOERR"):
-        return "its disk is full, faulty or no longer connected"
-    return {
-        "SQLITE_BUSY": "another program is busy with it",
-        "SQLITE_READONLY_DIRECTORY": "its folder cannot be written to",
-        "SQLITE_CORRUPT": "the file is damaged or cut short",
-        "SQLITE_FULL": "the disk is full",
-        "SQLITE_CANTOPEN": "its folder is missing or cannot be written to",
-        "SQLITE_READONLY": "it is read-only",
-        "SQLITE_READONLY_DBMOVED": "it has been moved or deleted",
-    }.get(name, str(error))
+        raise CaseFileError(f"{path.name} could not be created: {cause_of(error)}.") from error

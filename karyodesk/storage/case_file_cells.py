@@ -6,9 +6,14 @@ from collections.abc import Callable
 from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import from_json, to_json
 
-from karyodesk.model.case import Cell
+from karyodesk.model import findings, nuclei, sizes
+from karyodesk.model.case import LABELS, Cell
+from karyodesk.model.edits import EditError
 
-JSON = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants")
+# A field under a damaged name would otherwise fall back to its default unnoticed.
+JSON = ConfigDict(
+    ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants", extra="forbid"
+)
 _CELLS = TypeAdapter(list[Cell], config=JSON)
 _SHAPE = ("outline", "axis", "reading")
 _BULKY = {"chromosomes": _SHAPE, "set_aside": _SHAPE, "alternatives": ("proposals",)}
@@ -21,14 +26,47 @@ def encode(cell: Cell) -> tuple[str, dict[str, str]]:
     for group, keys in _BULKY.items():
         for member in record[group]:
             shape = to_json({key: member.pop(key) for key in keys})
-            member["shape"] = hashlib.blake2b(shape, digest_size=12).hexdigest()
+            member["shape"] = _digest(shape)
             shapes[member["shape"]] = shape.decode()
     return to_json(record).decode(), shapes
 
 
-def decode(text: str, shape: Callable[[str], str]) -> Cell:
+def decode(text: str, shape: Callable[[str], bytes]) -> Cell:
+    """Damage raises ValueError, LookupError, TypeError or AttributeError."""
     record = from_json(text)
     for group in _BULKY:
         for member in record[group]:
-            member.update(from_json(shape(member.pop("shape"))))
-    return _CELLS.validate_python([record])[0]
+            stored = shape(digest := member.pop("shape"))
+            if _digest(stored) != digest:
+                raise ValueError("a shape has changed")
+            member.update(from_json(stored))
+    [cell] = _CELLS.validate_python([record])
+    check(cell)
+    return cell
+
+
+def check(cell: Cell) -> None:
+    """Raises ValueError where the parts of a cell do not fit together, as they always do when written."""
+    everything, shown = cell.chromosomes + cell.set_aside, {image.digest for image in cell.images}
+    ids, dots = {c.id for c in cell.chromosomes}, cell.count.dots if cell.count else ()
+    try:
+        for c in cell.unusual:
+            if c.abnormality:
+                findings.term_of(c.abnormality)
+    except EditError as error:
+        raise ValueError(error) from error
+    if not (
+        shown
+        and shown.issuperset([*(each.image for each in everything), *(dot.image for dot in dots)])
+        and len({c.id for c in everything}) == len(everything)
+        and all(
+            c.label in LABELS or (c.label[:1] == sizes.SIGN and c.label[1:].isdecimal()) for c in everything
+        )
+        and all(other.replaces and ids.issuperset(other.replaces) for other in cell.alternatives)
+        and all(dict(n.features).keys() >= nuclei.HEADLINES.keys() for n in cell.nuclei or ())
+    ):
+        raise ValueError("its parts do not fit together")
+
+
+def _digest(shape: bytes) -> str:
+    return hashlib.blake2b(shape, digest_size=12).hexdigest()

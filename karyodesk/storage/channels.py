@@ -49,7 +49,7 @@ def decode_channels(files: Sequence[tuple[str, bytes]]) -> list[Channel]:
     channels = []
     for (file, data), tag in zip(files, _tags([file for file, _ in files]), strict=True):
         try:
-            pages = _pages(data) or [("", images.decode(data))]
+            pages = _pages(data) or [("", images.admit(data))]
         except ImageError as error:
             raise ChannelError(f"{file}: {error}") from error
         if len(pages) == 1:

@@ -40,7 +40,16 @@ def read(path: Path) -> tuple[bytes, Pixels]:
             data = file.read()
     except OSError as error:
         raise ImageError(f"cannot be read ({error.strerror or error})") from error
-    return data, decode(data)
+    return data, admit(data)
+
+
+def admit(data: bytes) -> Pixels:
+    """As `decode`, for a file that is new to the case. Pillow by itself passes over a PNG's checksums."""
+    pixels = decode(data)
+    if format_of(data[:16]) == "PNG":
+        with _blaming_damage("PNG"), Image.open(io.BytesIO(data)) as image:
+            image.verify()
+    return pixels
 
 
 def decode(data: bytes) -> Pixels:
