@@ -1,0 +1,216 @@
+"""python -m tests.formats.make
+
+Writes N.zip for the present format: a drawn case that uses every field, the lab's files, and what is read
+from them. Run it once, when a format is released. A zip that exists is never made again.
+"""
+
+import io
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+from dataclasses import MISSING, fields, is_dataclass, replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from scipy import ndimage
+
+from karyodesk.analysis.classification.network import ClassifierNetwork
+from karyodesk.analysis.lab_profile import LabProfile
+from karyodesk.analysis.taught import pack
+from karyodesk.assays.mfish.kits import known_kits
+from karyodesk.editor import outlining, review
+from karyodesk.editor.editor import Editor
+from karyodesk.editor.shelf import Shelf
+from karyodesk.editor.stacks import Intake
+from karyodesk.engine import assays, jobs
+from karyodesk.model import counting, edits, findings, nuclei, scoring, signing
+from karyodesk.model.assays import Calibration, Comparison, Find
+from karyodesk.model.case import Method
+from karyodesk.model.presentation import Note, Pose, View
+from karyodesk.model.record import NEOPLASTIC, Counts, Lab, Profile, Record
+from karyodesk.model.report import Letterhead
+from karyodesk.page import export, report
+from karyodesk.page.renderer import Renderer
+from karyodesk.storage.case_file import FORMAT
+from tests import painted, standin
+from tests.assays.dose.iaea import POINTS
+from tests.formats.reading import KEPT, plain, read
+from tests.reviewed import SCORE
+
+STUDY = Profile("Bone marrow", Counts(3, 2, 1), neoplastic=True)
+DETAILS = Record(
+    *("Test Patient Ωé", "P-1", date(1980, 2, 29), "female", "Marrow", "S-1", "Referrer A"),
+    *(date(2020, 1, 2), date(2020, 1, 3), "A drawn case", STUDY, "always", 2020, "XX"),
+    *("46,XX,t(1;2)(p22;q31)", "First <b>line</b>.\nSecond.", "Drawn, not real.", True, ("1", "2")),
+    calibration=Calibration("Curve A", tuple(map(tuple, POINTS))),
+)
+
+
+def encoded(pixels):
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
+
+
+def add(editor, mood):
+    [cell] = editor.add_images([(f"cell {mood}.png", standin.png(mood))], simulated=True)
+    editor.take_proposal(cell, standin.Metaphase(standin.pixels(mood)).propose(), "stand-in")
+    return cell
+
+
+def karyotyped(editor):
+    cell = add(editor, standin.WARNS)
+    edit, start = partial(editor.edit, cell), editor.case.cell(cell)
+    one, other, two = (standin.at(start, p).id for p in (standin.ONE, standin.OTHER_ONE, standin.TWO))
+    edit("Split", outlining.cut(editor.scene(cell, start.images[0].digest), [(130, 270), (130, 304)]).apply)
+    [job] = editor.owed()
+    odd = (replace(standin.reading(o), rearranged=0.99, odd_span=(0.2, 0.6)) for o in job.outlines)
+    editor.take(jobs.Readings(job, tuple(odd)))
+    edit("Remove", lambda c: edits.remove(c, [standin.at(c, standin.DEBRIS).id]))
+    edit("Record abnormality", lambda c: findings.record(c, [one, two], "t(1;2)(p22;q31)"))
+    pose = Pose(
+        12.5, True, (Note((60.0, 87.0), (6.0, -2.0), "p22 ←"), Note((90.0, 87.0), (-6, 0), "A", False))
+    )
+    edit("Pose", lambda c: edits.change_each(c, [other], lambda x: replace(x, pose=pose, flagged=True)))
+    edit("Dismiss", lambda c: edits.change_each(c, [other], lambda x: replace(x, dismissed=True)))
+    edit("Dismiss flags", lambda c: findings.dismiss(c, [x.id for x in c.chromosomes]))
+    edit("Accept all", lambda c: findings.clear(review.accept_rest(c), "1", True))
+    view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550)
+    details = {"slide": "A", "coordinates": "12.5 × 101", "band_level": 550, "noted": ("no 17",)}
+    edit("Details", lambda c: replace(c, view=view, **details))
+    return cell
+
+
+def counted(editor):
+    cell = add(editor, standin.CROWDED)
+    editor.edit(cell, "Count", lambda c: counting.confirm_clone(counting.confirm(c), "46,XX"))
+    editor.edit(
+        cell,
+        "Another opinion",
+        lambda c: replace(
+            c, alternatives=(replace(c.alternatives[0], source="Watershed"), c.alternatives[1])
+        ),
+    )
+    editor.extend_cell(cell, [("beyond.png", standin.png(standin.BEYOND))])
+
+
+def by_size(editor):
+    cell = add(editor, standin.PLAIN)
+    editor.edit(cell, "Use method", lambda c: edits.use_method(c, Method("otsu", by_size=True)))
+    editor.edit(cell, "Count", counting.confirm)
+
+
+def in_colour(editor, folder):
+    kit = next(kit for kit in known_kits() if kit.name == "Vysis")
+    blobs = ndimage.label(standin.pixels()[10:170, 10:260] < 120)[0]
+    dyes = np.vstack([np.zeros(len(kit.dyes)), kit.table])[blobs]
+    planes = [(200 + 800 * plane).astype(np.uint16) for plane in (blobs > 0, *np.moveaxis(dyes, 2, 0))]
+    painted.PaintedCell(planes, ["DAPI", *kit.dyes], blobs, ()).write_tiff(folder / "dyes.tif")
+    intake = Intake("mfish", editor.case, kit)
+    intake.take({folder / "dyes.tif": "dyes.tif"})
+    assert not intake.faults, intake.faults
+    [cell] = editor.add_cells(intake.cells, intake.files, "mfish")
+    editor.take_proposal(cell, replace(standin.Metaphase(255 - 200 * (blobs > 0)).propose(), dark_field=True))
+
+
+def score(editor, cell):
+    editor.set_record("Score dicentrics", replace(editor.case.record, assay="dicentrics"))
+    a, b, c = editor.case.cell(cell).chromosomes[:3]
+    points = a.axis[1], a.axis[-2]
+    finds = Find(a.outline, a.axis, 2, points), Find(b.outline, b.axis, 0), Find(c.outline, c.axis, 0)
+    [job] = (job for job in editor.owed() if job.cell == cell)
+    editor.take(jobs.Screened(job, points, finds))
+    editor.edit(cell, "Offer", lambda c: scoring.offer(c, standin.THREE))
+    for find in editor.case.cell(cell).scoring.finds[:3]:
+        editor.edit(cell, "Decide", partial(scoring.decide, find=find, confirmed=not find.added))
+    editor.edit(cell, "Finish", scoring.finish)
+
+
+def measure(editor):
+    editor.set_record("Measure chromatin", replace(editor.case.record, assay="chromatin"))
+    pixels = painted.pap_cell()[0]
+    [cell] = editor.add_images([("nucleus.png", encoded(pixels))])
+    [job] = (job for job in editor.owed() if job.cell == cell and isinstance(job, jobs.Examine))
+    editor.take(assays.examined(job, pixels))
+    editor.edit(cell, "Confirm nucleus", nuclei.confirm_rest)
+    roc = (0.0, 0.0), (0.2, 0.7), (1.0, 1.0)
+    compared = Comparison(nuclei.fingerprint(editor.case), ("a", "b"), "drawn", 0.75, 0.1, roc, ("area_px",))
+    editor.set_record("Compare groups", replace(editor.case.record, comparison=compared))
+
+
+def sign(editor, letterhead, reason=""):
+    for role, name in (("analyst", "Analyst A"), ("reviewer", "Reviewer B")):
+        draft = signing.current(editor.content, editor.signed, letterhead)
+        signed = signing.sign(draft, role, name, signing.concerns(editor.case), reason)
+        editor.keep_signed(signed, partial(report.pdf, Renderer(editor.pixels)))
+
+
+def profile():
+    """A whole classifier, whose weights repeat so that they pack small."""
+    torch.manual_seed(0)
+    network = ClassifierNetwork().requires_grad_(False)
+    for weights in network.parameters():
+        weights.copy_(torch.from_numpy(np.resize(weights.numpy().ravel()[:13], weights.shape)))
+    return LabProfile(pack(network), SCORE)
+
+
+def fill(folder, scratch):
+    shelf, logo = Shelf(folder), encoded(standin.pixels()[::10, ::10])
+    letterhead = Letterhead("Laboratory A", "Street 1\nTown", "Small print", logo, "Letter")
+    shelf.keep_lab(Lab((STUDY, NEOPLASTIC), "always", 2020))
+    shelf.keep_letterhead(letterhead)
+    (folder / "lab.karyolab").write_bytes(profile().to_bytes())
+    with Editor.create(folder / "case.karyo", shelf.lab().new_record()) as editor:
+        first = karyotyped(editor)
+        for make in (counted, by_size, partial(in_colour, folder=scratch)):
+            make(editor)
+        editor.edit(add(editor, standin.BEYOND), "Exclude cell", lambda c: replace(c, excluded=True))
+        editor.remove_cell(add(editor, standin.BEYOND))
+        editor.set_record("Edit details", replace(DETAILS, karyotype=""))
+        score(editor, first)
+        sign(editor, letterhead)
+        editor.set_record("Edit karyotype", DETAILS)
+        editor.edit(first, "Mark karyotyped", lambda c: replace(c, karyotyped=True))
+        measure(editor)
+        sign(editor, letterhead, "A karyotype and nuclei were added.")
+        editor.edit(first, "Turn", lambda c: edits.turn(c, [c.chromosomes[0].id]))
+        for step in (editor.undo, editor.redo, editor.undo):
+            step()
+
+
+def fields_in(thing):
+    """Each field that it holds at any depth, and whether it has a value of its own there."""
+    if is_dataclass(thing):
+        for field in fields(thing):
+            value = getattr(thing, field.name)
+            usual = field.default if field.default_factory is MISSING else field.default_factory()
+            yield f"{type(thing).__name__}.{field.name}", usual is MISSING or value != usual
+            yield from fields_in(value)
+    elif isinstance(thing, list | tuple):
+        for each in thing:
+            yield from fields_in(each)
+
+
+def main(target):
+    os.environ["LOGNAME"] = "analyst"
+    export.start_without_display()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name, "files")
+        fill(folder, Path(name))
+        found = read(shutil.copytree(folder, Path(name, "copy")))
+        seen = set(fields_in(list(found.values())))
+        print("Only ever at their defaults:", sorted(name for name, _ in seen if (name, True) not in seen))
+        (folder / "expected.json").write_text(json.dumps(plain(found)))
+        with zipfile.ZipFile(target, "x", zipfile.ZIP_LZMA) as archive:
+            for path in sorted(folder.iterdir()):
+                archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_LZMA)
+
+
+if __name__ == "__main__":
+    main(KEPT / f"{FORMAT}.zip")

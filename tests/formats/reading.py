@@ -1,0 +1,68 @@
+"""Everything that the program reads from a set of stored files, as plain data."""
+
+import hashlib
+import zipfile
+from dataclasses import fields, is_dataclass
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from karyodesk.analysis.lab_profile import read_profile
+from karyodesk.assays.layers import painting_of
+from karyodesk.editor.editor import Editor
+from karyodesk.editor.shelf import Shelf
+from karyodesk.model import signing
+
+KEPT = Path(__file__).parent
+
+
+def unpack(version, folder):
+    with zipfile.ZipFile(KEPT / f"{version}.zip") as archive:
+        archive.extractall(folder)
+    return folder
+
+
+def read(folder):
+    """The case is undone to its start and then redone, so `folder` must be a copy."""
+    shelf = Shelf(folder)
+    profile = read_profile(shelf.profile)
+    with Editor.open(folder / "case.karyo") as editor:
+        cells = editor.case.cells
+        shown = [image.digest for cell in cells for image in cell.images]
+        found = {
+            "case": editor.case,
+            "history": editor.history(),
+            "undo and redo": (editor.undo_title, editor.redo_title),
+            "signed": editor.signed,
+            "pdfs": [editor.pdf(report, None) for report in signing.revisions(editor.signed)],
+            "sources": [editor.image(source.digest) for cell in cells for source in cell.sources],
+            "pixels": [editor.pixels(d) for d in shown + [cell.colours for cell in cells if cell.colours]],
+            "paintings": [painting_of(cell.paint, editor.pixels) for cell in cells if cell.paint],
+            "lab": shelf.lab(),
+            "letterhead": shelf.letterhead("A4"),
+            "profile": (profile.name, profile),
+            "undone": [],
+        }
+        while editor.undo_title:
+            changed = editor.undo()
+            found["undone"].append(([editor.case.cell(each) for each in changed], editor.case.record))
+        while editor.redo_title:
+            editor.redo()
+    with Editor.open(folder / "case.karyo") as editor:
+        return found | {"redone and reopened": editor.case}
+
+
+def plain(thing):
+    """Written out here, so that it shares nothing with the way in which the program stores things."""
+    if is_dataclass(thing):
+        return {field.name: plain(getattr(thing, field.name)) for field in fields(thing)}
+    if isinstance(thing, dict):
+        return {key: plain(value) for key, value in thing.items()}
+    if isinstance(thing, list | tuple | frozenset):
+        return list(map(plain, sorted(thing) if isinstance(thing, frozenset) else thing))
+    if isinstance(thing, np.ndarray):
+        return f"{thing.dtype} {thing.shape} {plain(thing.tobytes())}"
+    if isinstance(thing, bytes):
+        return hashlib.sha256(thing).hexdigest()[:16]
+    return thing.isoformat() if isinstance(thing, date) else thing

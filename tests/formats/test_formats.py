@@ -1,0 +1,37 @@
+"""Files of every released format open whole. The zips were written by the program of their day."""
+
+import json
+
+import pytest
+
+from karyodesk.analysis import lab_profile
+from karyodesk.analysis.taught import unpack as network_of
+from karyodesk.storage import case_file
+from tests.formats.reading import KEPT, plain, read, unpack
+
+
+def losses(expected, found, place=""):
+    """Fields may be added, but none may be dropped or altered."""
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for key, value in expected.items():
+            yield from losses(value, found.get(key, "dropped"), f"{place}.{key}")
+    elif isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        for index, pair in enumerate(zip(expected, found, strict=True)):
+            yield from losses(*pair, f"{place}[{index}]")
+    elif expected != found:
+        yield f"{place}: {expected!s:.60} has become {found!s:.60}"
+
+
+@pytest.mark.parametrize("version", range(1, case_file.FORMAT + 1))
+def test_the_files_of_each_format_open_whole(version, tmp_path):
+    assert (KEPT / f"{version}.zip").exists(), "A new format needs its files: python -m tests.formats.make"
+    unpack(version, tmp_path)
+    assert int.from_bytes((tmp_path / "case.karyo").read_bytes()[60:64]) == version
+    found = read(tmp_path)
+    assert list(losses(json.loads((tmp_path / "expected.json").read_bytes()), plain(found)))[:10] == []
+    network_of(found["profile"][1].tensors)  # raises unless the classifier still reads as it did
+
+
+def test_the_newest_files_hold_a_profile_of_the_present_format(tmp_path):
+    start = (unpack(case_file.FORMAT, tmp_path) / "lab.karyolab").read_bytes()[:2048]
+    assert f'"format":"{lab_profile.FORMAT}"'.encode() in start
