@@ -49,6 +49,7 @@ class Canvas(QWidget):
         self._pressed: QPointF | None = None
         self._last = QPointF()
         self._travelled = False
+        self._unreadable = False  # so the mouse has nothing to work on
         self._subject: object = None
         self._still: tuple[object, QPixmap] = (None, QPixmap())
         self.setMouseTracking(True)
@@ -103,10 +104,12 @@ class Canvas(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._unreadable = False
         try:
             if cell := self.desk.cell:
                 self._paint(cell)
         except CaseFileError as error:  # its image is damaged, or on a share that has gone
+            self._unreadable = True
             with QPainter(self) as painter:
                 painter.drawText(
                     self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, str(error)
@@ -170,7 +173,7 @@ class Canvas(QWidget):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
                 self.move_view(event.position(), 1 + event.value(), QPointF())
             return True
-        return super().event(event)
+        return (self._unreadable and isinstance(event, QMouseEvent)) or super().event(event)
 
     def _follow(self, pressed: QPointF, position: QPointF, left: bool) -> None:
         if not self._travelled:
