@@ -15,7 +15,7 @@ from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.classification.reader import read
 from karyodesk.analysis.classification.strips import Strips
 from karyodesk.analysis.foreground.survey import NARROWEST, Survey, survey
-from karyodesk.analysis.layers import load_weights
+from karyodesk.analysis.layers import device, load_weights
 from karyodesk.analysis.separation.further import WholeCellStrips
 from karyodesk.analysis.separation.network import SegmenterNetwork
 from karyodesk.analysis.separation.search import FEWEST_CHROMOSOMES, Search, search
@@ -45,8 +45,8 @@ class Analyzer:
         if threads:
             torch.set_num_threads(threads)
             cv2.setNumThreads(threads)
-        self.segmenter = load_weights(SegmenterNetwork(), models / "segmenter")
-        self.classifier = load_weights(ClassifierNetwork(), models / "classifier")
+        self.segmenter = load_weights(SegmenterNetwork(), models / "segmenter").to(device())
+        self.classifier = load_weights(ClassifierNetwork(), models / "classifier").to(device())
 
     def open(self, pixels: Array, stain: Stain | None = None) -> "Metaphase":
         """`pixels` is grey (H, W) or colour (H, W, 3), of any depth. With no `stain` it is detected."""

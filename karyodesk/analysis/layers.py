@@ -1,5 +1,7 @@
-"""Building blocks of both networks, and their weight files."""
+"""Building blocks of the networks, where they run, and their weight files."""
 
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -7,6 +9,8 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
+
+from karyodesk.analysis.arrays import Array
 
 Size = int | tuple[int, int]
 Network = TypeVar("Network", bound=nn.Module)
@@ -46,6 +50,21 @@ def channels_last(network: Network) -> Network:
 def half_precision() -> torch.autocast:
     """bfloat16 where the processor has it; elsewhere it would be far slower than float32."""
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+@cache
+def device() -> torch.device:
+    """A CUDA or ROCm GPU if torch has one that works. Builds of torch list cards that are too old for them."""
+    with suppress(RuntimeError):
+        if torch.cuda.is_available() and torch.ones(1, device="cuda").add(1).item():
+            return torch.device("cuda")
+    return torch.device("cpu")
+
+
+def beside(network: nn.Module, array: Array) -> Tensor:
+    """`array` where the network's weights are, and in single precision if it holds fractions."""
+    tensor = torch.from_numpy(array)
+    return (tensor.float() if tensor.is_floating_point() else tensor).to(next(network.parameters()).device)
 
 
 def save_weights(network: nn.Module, folder: Path) -> None:

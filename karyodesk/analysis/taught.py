@@ -14,7 +14,7 @@ from karyodesk.analysis.classification.reader import read
 from karyodesk.analysis.classification.strips import Strips
 from karyodesk.analysis.foreground.survey import Survey
 from karyodesk.analysis.lab_profile import TEACH_AGAIN, LabProfile, ProfileError
-from karyodesk.analysis.layers import WEIGHTS, channels_last
+from karyodesk.analysis.layers import WEIGHTS, channels_last, device
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, Reading, Stain
 from karyodesk.resources import RESOURCES
@@ -56,7 +56,8 @@ class TaughtAnalyzer(Analyzer):
     def __init__(self, profile: LabProfile, threads: int | None = None, models: Path = MODELS) -> None:
         super().__init__(threads, models)
         self.shipped, self.shipped_model = Analyzer(threads, models), shipped_name(models)
-        self.classifier, self.model = unpack(profile.tensors), f"{self.shipped_model}+{profile.name}"
+        self.classifier = unpack(profile.tensors).to(device())
+        self.model = f"{self.shipped_model}+{profile.name}"
 
     def open(self, pixels: Array, stain: Stain | None = None) -> "TaughtMetaphase":
         return TaughtMetaphase(self, pixels, stain)

@@ -8,7 +8,7 @@ import torch
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import CROSSWISE, UNKNOWN_STAIN, ClassifierNetwork
 from karyodesk.analysis.classification.strips import MARGIN, Strips
-from karyodesk.analysis.layers import half_precision
+from karyodesk.analysis.layers import beside, half_precision
 from karyodesk.analysis.shape.axis import is_stubby, straight_axis
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import STAINS, Reading, Stain
@@ -54,8 +54,8 @@ def _axes(strips: Strips, outline: Outline) -> list[Array]:
 @torch.inference_mode()
 def _ask(network: ClassifierNetwork, cut: Sequence[tuple[Array, Array]], stain: Stain | None) -> list[Array]:
     """Probabilities, from each strip seen both ways up."""
-    images, sizes = (torch.from_numpy(np.stack(part)).float() for part in zip(*cut, strict=True))
-    told = torch.full((2 * len(cut),), STAINS.index(stain) if stain else UNKNOWN_STAIN)
+    images, sizes = (beside(network, np.stack(part)) for part in zip(*cut, strict=True))
+    told = beside(network, np.full(2 * len(cut), STAINS.index(stain) if stain else UNKNOWN_STAIN))
     with half_precision():
         verdict = network(torch.cat([images, images.flip(2, 3)]), sizes.repeat(2, 1), told)
     (classes, c), (kind, k), (stains, s), (centromere, m), (changed, r), (odd, o) = (
@@ -64,7 +64,7 @@ def _ask(network: ClassifierNetwork, cut: Sequence[tuple[Array, Array]], stain: 
     choices = classes + c.flip(1), kind + k, stains + s, centromere + m.flip(1)
     answers = [(total / 2).flatten(1).softmax(1).view_as(total) for total in choices]
     answers += [(total / 2).sigmoid() for total in (changed + r, odd + o.flip(1))]
-    return [answer.double().numpy() for answer in answers]
+    return [answer.cpu().double().numpy() for answer in answers]
 
 
 def _reading(

@@ -18,7 +18,7 @@ _FEATURES, _HIDDEN, _STOPS = 32, 64, 7
 
 def look_up(maps: Tensor, points: Tensor, shape: tuple[int, ...]) -> Tensor:
     """(B, C, h, w) maps of an image of `shape`, at its (B, N, 2) points, as (B, N, C)."""
-    grid = ((points + 0.5) / points.new_tensor(shape) * 2 - 1).flip(-1)
+    grid = ((points + 0.5) / torch.tensor(shape).to(points) * 2 - 1).flip(-1)
     found = functional.grid_sample(maps, grid[:, None], padding_mode="border", align_corners=False)
     return found[:, :, 0].transpose(1, 2)
 
@@ -64,7 +64,7 @@ class SegmenterNetwork(nn.Module):
         are (B, ..., 2) points that broadcast together; `of_seeds` and `of_pixels` are their descriptions.
         """
         line = pixels - seeds
-        stops = (torch.arange(_STOPS) + 0.5)[:, None] / _STOPS
+        stops = (torch.arange(_STOPS, device=line.device) + 0.5)[:, None] / _STOPS
         path = (seeds[..., None, :] + line[..., None, :] * stops).flatten(1, -2)
         crossed = _nearest(terrain, path).reshape(*line.shape[:-1], -1)
         geometry = _geometry(of_seeds, of_pixels, line / UNIT)
@@ -77,7 +77,7 @@ class SegmenterNetwork(nn.Module):
 def _nearest(maps: Tensor, points: Tensor) -> Tensor:
     batch, channels, height, width = maps.shape
     rows, columns = (points + 0.5).int().unbind(-1)
-    first = torch.arange(batch, dtype=torch.int32)[:, None] * height
+    first = torch.arange(batch, dtype=torch.int32, device=maps.device)[:, None] * height
     index = (first + rows.clamp(0, height - 1)) * width + columns.clamp(0, width - 1)
     return maps.permute(0, 2, 3, 1).reshape(-1, channels).index_select(0, index.flatten())
 

@@ -24,7 +24,19 @@ _GRAIN = np.stack(
 )
 _GRAIN /= _GRAIN.std(axis=(1, 2), keepdims=True)
 _MIDDLE = (COLUMNS - 1) / 2
-REARRANGED, MARKERS, REDRAWN = 0.2, 0.015, 0.27  # shares of the whole chromosomes
+
+
+@dataclass(frozen=True)
+class Diet:
+    """Shares of the whole chromosomes."""
+
+    rearranged: float = 0.18
+    markers: float = 0.015
+    redrawn: float = 0.27
+    condensed: float = 0.3  # of those that are not redrawn
+
+
+MIXED = Diet()
 
 
 @dataclass
@@ -40,7 +52,7 @@ class Batch:
     marker: Array
 
 
-def augment(rng: np.random.Generator, examples: Array) -> Batch:
+def augment(rng: np.random.Generator, examples: Array, diet: Diet = MIXED) -> Batch:
     strips = examples["strip"] * STEP + LOW
     label, inverted, kind, stain = (
         examples[name].astype(int) for name in ("label", "inverted", "kind", "stain")
@@ -56,9 +68,9 @@ def augment(rng: np.random.Generator, examples: Array) -> Batch:
     neighbour = None
     for index, strip in enumerate(normal):
         chance = rng.random() if whole[index] else 1.0
-        if chance < MARKERS:
+        if chance < diet.markers:
             strip = _marker(rng, batch, index, strip)
-        elif chance < MARKERS + REARRANGED:
+        elif chance < diet.markers + diet.rearranged:
             donor = rng.choice(np.flatnonzero(whole & (examples["stain"] == examples["stain"][index])))
             scale = float(np.exp(sizes[donor, 0] - sizes[index, 0]))
             tip = float(rng.random() > waists[donor])
@@ -66,12 +78,10 @@ def augment(rng: np.random.Generator, examples: Array) -> Batch:
             strip = _rearrange(rng, batch, index, strip, waists[index], arm)
         else:
             strip = _soften(rng, strip)
-        if UNKNOWN not in (label[index], inverted[index]) and rng.random() < REDRAWN:
+        if UNKNOWN not in (label[index], inverted[index]) and rng.random() < diet.redrawn:
             strip, neighbour = _redraw(rng, batch, index, strip, neighbour)
             strength = 0.5
-        elif not batch.marker[index] and rng.random() < (
-            0.15 if odd[index].any() or kind[index] == DEBRIS else 0.3
-        ):
+        elif not batch.marker[index] and rng.random() < diet.condensed / (2 if kind[index] == DEBRIS else 1):
             strip = _condense(rng, batch, index, strip)
             strip = _prepare(rng, strip, _rows_a_width(batch, index))
             if kind[index] == WHOLE and not odd[index].any():

@@ -14,13 +14,13 @@ from karyodesk.training.classifier.centromeres import ALONG
 _SIDEWAYS = ((np.arange(COLUMNS) + 0.5) / COLUMNS - 0.5) * ACROSS  # in widths
 # The share of each kind. A sham has the seams of the others and normal bands, so that seams tell nothing.
 KINDS = {
-    "del": 0.2,
-    "interstitial del": 0.07,
+    "del": 0.14,
+    "interstitial del": 0.11,
     "dup": 0.1,
-    "inv": 0.22,
-    "t": 0.19,
-    "whole arm": 0.06,
-    "sham": 0.16,
+    "inv": 0.26,
+    "t": 0.22,
+    "whole arm": 0.04,
+    "sham": 0.13,
 }
 
 

@@ -153,7 +153,7 @@ def _strip(patch: Array, axis: Array) -> Array:
 def _redrawn(
     rng: np.random.Generator, strip: Array, length: float, preparation: Preparation
 ) -> tuple[Array, Array]:
-    """Its centromere may lie anywhere, since the segmenter need not know its class. A few have two, or none."""
+    """The centromere may lie anywhere, since the segmenter knows no classes. A few have two, or none."""
     pattern = Pattern.of(strip, rng.uniform(0.13 if length < 0.9 else 0.27, 0.5), length)
     if (chance := rng.random()) < 0.04:
         pattern = replace(pattern, centromeres=rng.uniform((0.1, 0.6), (0.4, 0.9)), length=0.5 + length)

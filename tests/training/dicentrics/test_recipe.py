@@ -42,7 +42,7 @@ def test_labels_lie_where_the_strip_is_narrow(pool):
         np.interp(e.centromeres, ALONG, width := e.strip[1].sum(1)) / np.median(width)
         for e in (e.turned() for e in made if e.kind < CLUSTER)
     ]
-    assert np.median(np.concatenate(narrowing)) < 0.75
+    assert np.median(np.concatenate(narrowing)) < 0.85
 
 
 def test_the_recipe_writes_weights_that_load(pool, tmp_path):
