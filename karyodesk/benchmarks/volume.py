@@ -27,7 +27,7 @@ COMMAND = (sys.executable, "-m", "karyodesk")
 SET = Path("taichung", "dev")
 SPREADS = 50  # so that each 200 cells are the same mixture
 FEW, MANY = 200, 2000
-TIMED_FOR_JOBS = 50
+TIMED_FOR_JOBS = 100
 
 
 @dataclass(frozen=True)

@@ -88,10 +88,10 @@ class _Progress:
         return self._finish(complete=True)
 
     def follow(self, watch: Watch) -> bool:
-        complain("Watching for images. Ctrl+C ends it.")
         # Until the images that were there have been gone through, an earlier COCO file is the fuller one.
         level = False
         try:
+            complain("Watching for images. Ctrl+C ends it.")
             for idle in self._take(watch):
                 level |= self._done >= watch.found_at_first or (idle and self._done > 0)
                 self._outputs.catch_up(coco=level)

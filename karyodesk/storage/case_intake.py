@@ -27,9 +27,9 @@ class Intake(CaseFile):
         """The cell of that file, whichever folder it came from."""
         with self._failing("read"):
             self._catch_up(index)
-            query = "SELECT max(version) FROM cell WHERE id = ?"
-            version = self._one(query, index.cells.get(_key(digest, name)))
-            cell = None if version is None else self._cell(version)
+            query = "SELECT id, version FROM cell WHERE id = ? AND version NOT NULL"
+            row = self._db.execute(query, (index.cells.get(_key(digest, name)),)).fetchone()
+            cell = self._cell_of(*row) if row else None
         return (
             cell if cell and _key(cell.images[0].digest, cell.images[0].name) == _key(digest, name) else None
         )

@@ -20,6 +20,7 @@ BUSY_SECONDS = 60  # two runs may share a folder
 
 _SCHEMA = """
 PRAGMA trusted_schema = OFF;
+PRAGMA auto_vacuum = FULL;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS result (digest TEXT PRIMARY KEY, options TEXT, result BLOB);
 CREATE TABLE IF NOT EXISTS waiting (
