@@ -136,6 +136,7 @@ class Shelf:
             return []
 
     def _write(self, paths: list[Path]) -> None:
-        with suppress(OSError):  # the list is a convenience, and must not stop a case from opening
+        # The list is a convenience, and must not stop a case from opening.
+        with suppress(OSError, atomic.ExportError):
             self._recent.parent.mkdir(parents=True, exist_ok=True)
-            self._recent.write_text(json.dumps([os.fspath(path) for path in paths]))
+            atomic.write(self._recent, json.dumps([os.fspath(path) for path in paths]).encode())
