@@ -2,12 +2,14 @@ import errno
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from karyodesk.storage import atomic
 from karyodesk.storage.atomic import ExportError
+from tests import standin
 
 
 def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path, monkeypatch):
@@ -40,3 +42,28 @@ def test_images_and_cases_are_kept_under_any_name(tmp_path):
 def test_a_bad_place_is_named(tmp_path, name, cause):
     with pytest.raises(ExportError, match=cause):
         atomic.write(tmp_path / name, b"export")
+
+
+@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
+def test_no_link_leads_an_export_onto_a_case_or_an_image(editor, tmp_path, link):
+    (tmp_path / "cell.png").write_bytes(standin.png())
+    for kept in (editor.path, tmp_path / "cell.png"):
+        before, path = kept.read_bytes(), tmp_path / f"{kept.stem}.pdf"
+        link(path, kept)
+        with pytest.raises(ExportError, match="never replaces"):
+            atomic.write(path, b"export")
+        assert kept.read_bytes() == path.read_bytes() == before
+
+
+def test_a_link_leads_no_export_onto_a_case_with_a_damaged_header(tmp_path):
+    (tmp_path / "case.karyo").write_bytes(b"\0QLite, and all the rest")
+    (tmp_path / "report.pdf").symlink_to(tmp_path / "case.karyo")
+    with pytest.raises(ExportError, match="names a case"):
+        atomic.write(tmp_path / "report.pdf", b"export")
+
+
+def test_replacing_a_file_leaves_its_other_names_as_they_were(tmp_path):
+    (tmp_path / "archived.pdf").write_bytes(b"earlier")
+    (tmp_path / "report.pdf").hardlink_to(tmp_path / "archived.pdf")
+    atomic.write(tmp_path / "report.pdf", b"export")
+    assert (tmp_path / "archived.pdf").read_bytes() == b"earlier"

@@ -27,6 +27,10 @@ def sql(path, statement):
         db.execute(statement)
 
 
+def misspell(path, table, right, wrong):
+    sql(path, f"UPDATE {table} SET json = replace(json, '{right}', '{wrong}')")
+
+
 def test_the_state_the_image_and_the_audit_trail_are_in_the_file(editor):
     editor.edit(1, "Accept all", accept_all)
     editor.undo()
@@ -52,6 +56,14 @@ def test_the_state_the_image_and_the_audit_trail_are_in_the_file(editor):
         (lambda path: path.write_bytes(path.read_bytes()[:8192]), "cut short"),
         (lambda path: path.write_bytes(path.read_bytes()[:-1]), "cut short"),
         (lambda path: sql(path, "UPDATE shape SET json = '{}'"), "damaged"),
+        (lambda path: misspell(path, "shape", '"top":30', '"top":31'), "a cell in it is damaged"),
+        (lambda path: misspell(path, "version", '"abnormality"', '"abnormalitx"'), "a cell in it is damaged"),
+        (lambda path: misspell(path, "version", '"label":"1"', '"label":"0"'), "a cell in it is damaged"),
+        (
+            lambda path: misspell(path, "version", '{"id":1,"name"', '{"id":3,"name"'),
+            "a cell in it is damaged",
+        ),
+        (lambda path: sql(path, "UPDATE step SET title = x'00'"), "file is damaged"),
         (lambda path: sql(path, "INSERT INTO record VALUES (1, '[]')"), "details are damaged"),
         (lambda path: sql(path, "DELETE FROM version"), "missing"),
         (lambda path: sql(path, "UPDATE step SET kind = 'redo'"), "history is damaged"),
@@ -130,6 +142,8 @@ def test_what_comes_beside_a_strangers_case_touches_no_other_file(editor, tmp_pa
     other.write_text("kept")
     (tmp_path / "case.karyo.who").symlink_to(other)
     Editor.open(editor.path).close()
+    (tmp_path / "case.karyo.lock").symlink_to(other)
+    Editor.open_or_view(editor.path).close()
     # A journal that names a file as the one that ties several journals together.
     name, mark = bytes(other), bytes.fromhex("d9d505f920a163d7")
     pages = editor.path.stat().st_size // 4096
@@ -211,3 +225,27 @@ def test_closing_leaves_only_the_case(editor, tmp_path):
     editor.continue_in(tmp_path / "named.karyo")
     editor.close()
     assert sorted(path.name for path in tmp_path.glob("*.karyo*")) == ["case.karyo", "named.karyo"]
+
+
+def test_a_copy_replaces_neither_a_link_nor_a_file_that_appears_meanwhile(editor, tmp_path):
+    (link := tmp_path / "link.karyo").symlink_to(tmp_path / "share that is away" / "case.karyo")
+    with pytest.raises(CaseFileError, match="already exists"):
+        editor.continue_in(link)
+    late = tmp_path / "late.karyo"
+    with pytest.raises(CaseFileError, match="already exists"), case_file._new_file(late):
+        late.write_text("a colleague's")
+    assert link.is_symlink() and late.read_text() == "a colleague's"
+
+
+def test_a_damaged_image_is_never_shown_and_adding_it_again_mends_it(editor):
+    editor.close()
+    clean, digest = standin.png(), editor.case.cells[0].images[0].digest
+    editor.path.write_bytes(editor.path.read_bytes().replace(clean[100:120], bytes(20)))
+    with Editor.open(editor.path) as damaged:
+        with pytest.raises(CaseFileError, match="an image in it is damaged"):
+            damaged.image(digest)
+        damaged.remove_cell(1)
+        damaged.add_images([("spread.png", clean)])
+        damaged.undo()
+        damaged.undo()
+        assert (damaged.case, damaged.image(digest)) == (editor.case, clean)

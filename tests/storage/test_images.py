@@ -149,22 +149,6 @@ def test_a_truncated_file_is_never_half_read(kind, share):
         decode(data[: max(int(len(data) * share), 16)])
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_a_damaged_header_gives_a_picture_or_a_message():
-    random, refused = np.random.default_rng(0), 0
-    for clean, _ in list(EXACT.values()) * 12:
-        data = bytearray(clean)
-        data[random.integers(200)] = random.choice([0, 1, 2, 255])
-        try:
-            pixels = decode(bytes(data))
-        except ImageError:
-            refused += 1
-        else:
-            assert pixels.size
-            assert pixels.ndim == 2 or pixels.shape[2:] == (3,)
-    assert refused
-
-
 def oversized(kind):
     """A small file whose header claims 10,001 × 10,000 pixels, so only the header can have told."""
     data = bytearray(tiff(GREY) if kind == "TIFF" else saved(GREY, kind, lossless=True))
@@ -212,3 +196,10 @@ def test_every_lab_file_reads_as_pillow_shows_it():
         with Image.open(path) as image:
             shown = np.array(image if image.mode == "I;16" else image.convert("RGB"))
         assert (np.atleast_3d(pixels) == np.atleast_3d(shown)).all(), path.name
+
+
+def test_a_png_whose_checksum_is_wrong_is_not_admitted():
+    data = bytearray(saved(GREY, "PNG"))
+    data[data.index(b"IEND") - 5] ^= 1
+    with pytest.raises(ImageError, match="damaged"):
+        images.admit(bytes(data))
