@@ -1,3 +1,6 @@
+import subprocess
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -5,6 +8,8 @@ import pytest
 from karyodesk.cli import main
 from karyodesk.editor.shelf import Shelf
 from karyodesk.engine import order, pool, worker
+from tests.cli import blobs
+from tests.standin import ANALYZER
 
 
 @pytest.fixture
@@ -27,3 +32,30 @@ def karyodesk(qapp, tmp_path, monkeypatch, capsys, request):
         return SimpleNamespace(status=status, lines=out.splitlines(), errors=err)
 
     return run
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """Grows by one for each image that the blob engine is given in this process."""
+    calls, open_field = [], blobs.Analyzer.open
+    monkeypatch.setattr(blobs.Analyzer, "open", lambda *given: calls.append(1) or open_field(*given))
+    return calls
+
+
+@pytest.fixture
+def launch(tmp_path, monkeypatch, notes):
+    """Starts a command line as a program of its own, on the stand-in engine."""
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    monkeypatch.chdir(tmp_path)
+    script = f"from karyodesk import cli; from karyodesk.engine import worker; worker.ANALYZER = '{ANALYZER}'"
+    started = []
+
+    def start(line):
+        command = [sys.executable, "-c", f"{script}; exit(cli.main())", *line.split(), "--no-profile"]
+        started.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+        return started[-1]
+
+    yield start
+    for program in started:
+        program.kill()
+        program.communicate()

@@ -9,15 +9,7 @@ from pycocotools.coco import COCO
 from karyodesk.editor.editor import Editor
 from karyodesk.model import edits
 from tests.cli.blobs import DIE, INTERRUPT, RAISE, save_field
-
-
-def cells(case="case.karyo"):
-    with Editor.open(Path(case), read_only=True) as editor:
-        return editor.case.cells
-
-
-def names(folder):
-    return sorted(path.name for path in Path(folder).glob("[!.]*"))
+from tests.cli.outputs import cells, names
 
 
 def test_a_folder_as_a_lab_keeps_it(karyodesk):
