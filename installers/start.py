@@ -3,6 +3,7 @@
 
     python installers/start.py [ARGUMENT...]    the arguments go to karyodesk
     python installers/start.py --test [...]     run the tests; further arguments go to pytest
+    python installers/start.py --build          build this system's installers in dist
 
 With no display and no arguments, it analyses the sample and writes its karyograms.
 Only the standard library may be used here, and an old Python must get as far as the version check.
@@ -32,7 +33,7 @@ LIBRARIES = """
     libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0 libdbus-1-3 libfontconfig1
     libglib2.0-0 libgssapi-krb5-2 fonts-dejavu-core
 """
-TEST_TOOLS = "xvfb xauth xdotool poppler-utils"
+TOOLS = "xvfb xauth xdotool poppler-utils binutils"
 
 
 class SetupError(Exception):
@@ -40,16 +41,18 @@ class SetupError(Exception):
 
 
 def main(arguments: list[str]) -> int:
-    testing = arguments[:1] == ["--test"]
+    testing, building = arguments[:1] == ["--test"], arguments == ["--build"]
     try:
         check_computer()
-        install_system_packages(testing)
-        install_environment(testing)
+        install_system_packages(testing or building)
+        install_environment(testing or building)
     except SetupError as error:
         tell(str(error))
         return 1
     if testing:
         return run_tests(arguments[1:])
+    if building:
+        return run_on_own_screen([python(), "-m", "installers.build"])
     if arguments or has_display():
         return hand_over([python(), "-P", "-m", "karyodesk", *arguments])
     tell("There is no display, so the simulated sample is analysed instead of opening the editor.")
@@ -115,11 +118,11 @@ def missing_packages(wanted: list[str]) -> list[str]:
     return [package for package in wanted if package not in present]
 
 
-def install_system_packages(testing: bool) -> None:
+def install_system_packages(developing: bool) -> None:
     """On Debian and Ubuntu. Karyodesk is tried even if this fails, since not every command needs them all."""
     if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
         return
-    wanted = LIBRARIES.split() + (TEST_TOOLS.split() if testing else [])
+    wanted = LIBRARIES.split() + (TOOLS.split() if developing else [])
     if not Path(python()).exists() and not succeeds([sys.executable, "-c", "import ensurepip"], quiet=True):
         wanted.append(f"python3.{sys.version_info.minor}-venv")
     missing = missing_packages(wanted)
@@ -149,11 +152,11 @@ def administrator() -> list[str] | None:
     return ["sudo"] if sys.stdin.readline().strip().lower() in ("y", "yes") else None
 
 
-def install_environment(testing: bool) -> None:
+def install_environment(developing: bool) -> None:
     """Does nothing while pyproject.toml and the checkout's place stay the same."""
     fingerprint = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamp = ENVIRONMENT / "karyodesk-installed"
-    good_stamps = [f"{fingerprint} dev"] if testing else [f"{fingerprint} dev", fingerprint]
+    good_stamps = [f"{fingerprint} dev"] if developing else [f"{fingerprint} dev", fingerprint]
     if Path(python()).exists() and stamp.exists() and stamp.read_text() in good_stamps:
         return
     tell(f"Installing Karyodesk in {ENVIRONMENT}. The first time, this takes a few minutes.")
@@ -170,7 +173,7 @@ def install_environment(testing: bool) -> None:
         or succeeds([*install, "--no-deps", "--index-url", PYTORCH_INDEX, CPU_TORCH])
     ):
         raise SetupError(f"{CPU_TORCH} could not be installed. Check the network and run this again.")
-    if not succeeds([*install, "--editable", f"{ROOT}[dev]" if testing else str(ROOT)]):
+    if not succeeds([*install, "--editable", f"{ROOT}[dev]" if developing else str(ROOT)]):
         raise SetupError(
             "The installation failed; pip's messages above say why. Running this again resumes it."
         )
@@ -179,11 +182,14 @@ def install_environment(testing: bool) -> None:
 
 def run_tests(arguments: list[str]) -> int:
     in_parallel = ["--numprocesses=2", "--dist=loadgroup", "--no-loadscope-reorder"]
-    command = [python(), "-m", "pytest", *in_parallel, *arguments]
+    return run_on_own_screen([python(), "-m", "pytest", *in_parallel, *arguments])
+
+
+def run_on_own_screen(command: list[str]) -> int:
     if platform.system() == "Linux":
         # Always a screen of its own: the tests move the pointer and take the keyboard.
         if not shutil.which("xvfb-run"):
-            tell("The tests need xvfb-run, from the package xvfb.")
+            tell("This needs xvfb-run, from the package xvfb.")
             return 1
         screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"]
         command = ["env", "-u", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM=xcb", *screen, *command]

@@ -58,7 +58,7 @@ def run(paths: Sequence[Path]) -> int:
         if not opengl.in_software():
             opengl.restart_in_software()
         print(opengl.ADVICE, file=sys.stderr)
-        QMessageBox.critical(None, "Karyodesk", opengl.ADVICE)
+        QMessageBox.critical(None, "Karyodesk cannot start", opengl.ADVICE)
         return 1
     # These bring SciPy and OpenCV with them, which would keep the screen empty for a second or more.
     from karyodesk.editor.shelf import Shelf

@@ -38,7 +38,7 @@ def commands(tmp_path, monkeypatch):
 
 def installs(commands, testing=False):
     commands.clear()
-    start.install_environment(testing)
+    start.install_environment(developing=testing)
     return [command for command in commands if " install " in command]
 
 
@@ -84,7 +84,7 @@ def test_sudo_needs_consent(commands, monkeypatch, capsys, user, ci, stdin, pref
     monkeypatch.setattr(start.os, "geteuid", lambda: user, raising=False)
     monkeypatch.setattr(start.sys, "stdin", stdin)
     monkeypatch.setenv("CI", ci)
-    start.install_system_packages(testing=False)
+    start.install_system_packages(developing=False)
     apt = [command for command in commands if "apt-get" in command]
     if prefix:
         assert apt[-1].startswith(prefix)

@@ -1,0 +1,78 @@
+"""What goes into the application besides what PyInstaller finds by itself, and what stays out."""
+
+import re
+import sys
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+
+Entry = tuple[str, str, str]  # PyInstaller's: the name in the application, the source, and the kind
+
+# These import their own modules by name, and read their own data files.
+WHOLE_PACKAGES = ("karyodesk", "imagecodecs", "napari", "napari_resources", "vispy", "tlz", "toolz")
+_UNUSED_MODULES = re.compile(
+    r"\.(_?tests?|testing|conftest|__main__)(\.|$)|^napari\.benchmarks|^imagecodecs\.numcodecs"
+    r"|^vispy\.app\.backends\._(?!pyside6$|qt$)"
+)
+
+LEFT_OUT = """
+    IPython ipykernel jedi jupyter_client napari_console qtconsole tornado zmq
+    PyQt5 PyQt6 PySide2 PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick matplotlib tkinter readline
+    _pytest hypothesis mypy pytest pytestqt
+    dask.dataframe distributed lxml numba pandas torchvision transformers triton
+""".split()  # noqa: SIM905
+
+_UNUSED_FILES = re.compile(
+    r"^torch/(include|share|test|bin(?!/torch_shm_manager))/|^torch/lib/.*(test|backend_with|custom_ops)"
+    r"|^cv2/.*(haarcascade|videoio_ffmpeg)|^skimage/data/.*\.(png|jpg|gif|tif|npy|npz|xml)$|/_?tests/"
+    r"|\.dist-info/(RECORD|direct_url\.json)$"
+    # Qt's virtual keyboard is under the GPL alone.
+    r"|Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|Egl[Ff][Ss])|PySide6/(Qt/)?translations/"
+    r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
+    r"|plugins/.*(qpdf|virtualkeyboard|qvnc|qeglfs|qlinuxfb|qminimal|qvkkhr)"
+)
+
+# Graphics drivers fail beside an older copy of a library that they share, so Linux's own are used. The
+# exceptions are those that a desktop may lack.
+_CARRIED_ON_LINUX = re.compile(
+    r"lib(python3|sqlite3|bz2|xcb-(cursor|icccm|image|keysyms|render-util|shape|util)\.)"
+)
+
+
+def is_used(module: str) -> bool:
+    return not _UNUSED_MODULES.search(module)
+
+
+def is_from_linux(entry: Entry) -> bool:
+    name, source, kind = entry
+    own = "-packages" in source or Path(name).parent != Path() or name.startswith("libpython3")
+    return sys.platform == "linux" and kind == "BINARY" and not own
+
+
+def is_kept(entry: Entry) -> bool:
+    name, source, kind = entry
+    if is_from_linux(entry):
+        return bool(_CARRIED_ON_LINUX.match(name))
+    names = [name, source] if kind == "SYMLINK" else [name]
+    return not any(_UNUSED_FILES.search(Path(each).as_posix()) for each in names)
+
+
+def packages(entries: Iterable[Entry]) -> list[metadata.Distribution]:
+    """The installed packages that gave any of these files."""
+    sources = {Path(source) for _, source, _ in entries if source}
+    giving = {
+        package.name.lower(): package
+        for package in metadata.distributions()
+        if any(Path(str(file.locate())) in sources for file in package.files or ())
+    }
+    return [giving[name] for name in sorted(giving)]
+
+
+def descriptions(bundled: Iterable[metadata.Distribution]) -> list[Entry]:
+    """Many a package looks up its own version."""
+    return [
+        (str(Path(file)), str(file.locate()), "DATA")
+        for package in bundled
+        for file in package.files or ()
+        if file.name == "METADATA" and len(file.parts) == 2
+    ]
