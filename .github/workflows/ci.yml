@@ -3,15 +3,25 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  check:
-    runs-on: ubuntu-latest
-    timeout-minutes: 20
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -19,4 +29,77 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: pyproject.toml
-      - run: bash .ci/run
+      - name: Tests and static checks
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install --yes nsis
+          bash .ci/run
+      - name: Tests
+        if: runner.os != 'Linux'
+        run: python installers/start.py --test
+
+  build:
+    if: github.event_name != 'pull_request'
+    strategy:
+      fail-fast: false
+      matrix:
+        # The application needs a Linux at least as new as the one that built it.
+        os: [ubuntu-22.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: pyproject.toml
+      - if: runner.os == 'Windows'
+        run: choco install nsis --yes --no-progress
+      - name: Build and check the application, and pack it
+        run: python installers/start.py --build
+
+      - name: Install, check and remove the package, and check the archive
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get install --yes ./dist/*.deb
+          tar -xf dist/*.tar.gz -C "$RUNNER_TEMP"
+          for program in /usr/bin/karyodesk "$RUNNER_TEMP"/karyodesk-*/karyodesk; do
+            xvfb-run -a -s '-screen 0 1600x1000x24' \
+              .venv/bin/python -m installers.smoke "$program" build/application/smoke commands window
+          done
+          sudo apt-get remove --yes karyodesk
+      - name: Install, check and uninstall, which must spare a case
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          $folder = "$env:LOCALAPPDATA\Programs\Karyodesk"
+          Start-Process (Resolve-Path dist\*-setup.exe).Path /S -Wait
+          .venv\Scripts\python -m installers.smoke "$folder\karyodesk.exe" build\application\smoke commands
+          if ($LASTEXITCODE) { exit 1 }
+          .venv\Scripts\python -m installers.smoke "$folder\karyodesk-editor.exe" build\application\smoke window
+          if ($LASTEXITCODE) { exit 1 }
+          New-Item "$folder\_internal\kept.karyo"
+          Start-Process "$folder\uninstall.exe" /S -Wait
+          $left = (Get-ChildItem $folder -Recurse -File).Name
+          if ("$left" -ne "kept.karyo") { throw "The uninstaller left: $left" }
+      - name: Check the disk image
+        if: runner.os == 'macOS'
+        run: |
+          hdiutil attach dist/*.dmg -mountpoint "$RUNNER_TEMP/volume"
+          codesign --verify --deep "$RUNNER_TEMP/volume/Karyodesk.app"
+          .venv/bin/python -m installers.smoke "$RUNNER_TEMP/volume/Karyodesk.app/Contents/MacOS/karyodesk" \
+            build/application/smoke commands window
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: installers-${{ runner.os }}
+          path: dist
+          compression-level: 0
+          retention-days: 14
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: smoke-${{ runner.os }}
+          path: build/application/smoke/*/window.*
+          retention-days: 14
