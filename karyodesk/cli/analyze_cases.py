@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from karyodesk.cli.console import complain, counted
 from karyodesk.editor import partners, proposals
@@ -13,7 +13,7 @@ from karyodesk.model import edits
 from karyodesk.model.case import Cell, Image, Method
 from karyodesk.storage import images
 from karyodesk.storage.case_file import CaseFile, CaseFileError, WriteError
-from karyodesk.storage.case_intake import Index, Intake
+from karyodesk.storage.case_intake import Index, Intake, is_same_name
 from karyodesk.storage.images import Pixels
 from karyodesk.storage.journal import Delivery, Journal
 
@@ -142,7 +142,7 @@ class Cases:
             if not cell:
                 cell = new_cell(it, file.next_cell_id())
                 file.put("gesture", "Add image", None, cell, it.data)
-            elif PurePosixPath(cell.images[0].name).name != PurePosixPath(it.name).name:
+            elif not is_same_name(cell.images[0].name, it.name):
                 before, cell = cell, renamed(cell, it.name)
                 if options := self._journal.filed_under(before):
                     self._journal.note_filed(cell, options)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from karyodesk.model.case import Case, Cell
+from karyodesk.model.case import Case, Cell, Image
 from karyodesk.model.result import standing
 from karyodesk.model.status import status
 from karyodesk.storage.case_file import CaseFile, Kind
@@ -19,20 +19,26 @@ class Index:
     """Where a case keeps each image, as of a step. It lasts from one opening to the next."""
 
     step: tuple[int, str] = (0, "")  # with its time, which tells another file under the same name
-    cells: dict[str, int] = field(default_factory=dict)
+    cells: dict[str, dict[int, str]] = field(default_factory=dict)  # the names, by id, under each key
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """A file's name has as many of its folders as that run needed to tell it from its namesakes."""
+    return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
 
 
 class Intake(CaseFile):
     def find(self, index: Index, digest: str, name: str) -> Cell | None:
-        """The cell of that file, whichever folder it came from."""
+        """The cell of that file."""
         with self._failing("read"):
             self._catch_up(index)
             query = "SELECT id, version FROM cell WHERE id = ? AND version NOT NULL"
-            row = self._db.execute(query, (index.cells.get(_key(digest, name)),)).fetchone()
-            cell = self._cell_of(*row) if row else None
-        return (
-            cell if cell and _key(cell.images[0].digest, cell.images[0].name) == _key(digest, name) else None
-        )
+            for cell_id, known_as in index.cells.get(_key(digest, name), {}).items():
+                if is_same_name(known_as, name) and (row := self._db.execute(query, (cell_id,)).fetchone()):
+                    cell = self._cell_of(*row)
+                    if cell.images[0] == Image(digest, known_as):  # or it has been renamed since
+                        return cell
+        return None
 
     def count(self) -> int:
         with self._failing("read"):
@@ -53,7 +59,7 @@ class Intake(CaseFile):
             index.step, index.cells = (0, ""), {}
         latest = self._stamp(self._last_step or 0)
         for cell, digest, name in self._db.execute(_CHANGED, (index.step[0],)):
-            index.cells[_key(digest, name)] = cell
+            index.cells.setdefault(_key(digest, name), {})[cell] = name
         index.step = latest
 
     def _stamp(self, step: int) -> tuple[int, str]:

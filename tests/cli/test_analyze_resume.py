@@ -143,6 +143,14 @@ def test_cells_wait_for_a_case_that_is_open_even_if_their_files_go(karyodesk, as
     assert len(asked) == 2
 
 
+def test_a_cell_is_known_however_many_folders_its_name_has(karyodesk):
+    for name in "a/1.png", "b/1.png":
+        save_field(Path(name), [0])
+    for inputs in "a b", "b", "a b":
+        karyodesk(f"analyze {inputs} --case case.karyo")
+        assert [cell.name for cell in cells()] == ["a/1.png", "b/1.png"]
+
+
 def test_a_damaged_journal_is_named(karyodesk):
     save_field(Path("1.png"), [0])
     Path(".out.json.progress").write_text("no database" * 100)
