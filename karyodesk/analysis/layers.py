@@ -54,7 +54,7 @@ def half_precision() -> torch.autocast:
 
 @cache
 def device() -> torch.device:
-    """A CUDA or ROCm GPU if torch has one that works. Builds of torch list cards that are too old for them."""
+    """A CUDA or ROCm GPU if torch has one that works; it also lists cards that are too old for it."""
     with suppress(RuntimeError):
         if torch.cuda.is_available() and torch.ones(1, device="cuda").add(1).item():
             return torch.device("cuda")

@@ -1,4 +1,4 @@
-"""No GPU is needed: a mock device computes on the processor, and is as strict as CUDA about mixing the two."""
+"""A mock GPU computes on the processor, and is as strict as CUDA about mixing the two."""
 
 import pytest
 import torch

@@ -9,6 +9,7 @@ import torch
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import UNKNOWN_STAIN, ClassifierNetwork
 from karyodesk.analysis.hybrid.texture import DARKEST
+from karyodesk.analysis.layers import beside
 
 _SIDE, _AT_ONCE = 224, 16
 
@@ -34,9 +35,9 @@ class OwnBackbone:
             lambda _, inputs, output: heard.append(torch.cat([inputs[0], output], dim=1))
         )
         with listening, torch.inference_mode():
-            stain = torch.full((len(strips),), UNKNOWN_STAIN)
-            self._network(torch.from_numpy(strips).float(), torch.from_numpy(sizes).float(), stain)
-        return np.asarray(heard[0])
+            stain = np.full(len(strips), UNKNOWN_STAIN)
+            self._network(*(beside(self._network, part) for part in (strips, sizes, stain)))
+        return np.asarray(heard[0].cpu())
 
 
 class ImageNetBackbone:
