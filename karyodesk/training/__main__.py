@@ -10,6 +10,7 @@ from tqdm import tqdm
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.layers import WEIGHTS, Network, load_weights
 from karyodesk.analysis.separation.network import SegmenterNetwork
+from karyodesk.resources import RESOURCES
 from karyodesk.training.classifier import examples
 from karyodesk.training.classifier import recipe as classifier
 from karyodesk.training.command import start
@@ -22,31 +23,40 @@ from karyodesk.training.segmenter import spreads
 # The boxed cells that the first segmenter learns from, and those that it then outlines.
 FIRST_BOXED, SECOND_BOXED = slice(0, 2400, 3), (slice(0, 800), slice(-700, None))
 HELD_OUT = slice(2000, 2150)  # the cell-wide constants and the confidences are fitted on these
+SHIPPED = RESOURCES / "models"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m karyodesk.training", description=__doc__)
     parser.add_argument("network", choices=["segmenter", "classifier"])
+    parser.add_argument("--shipped", action="store_true", help="train on from the shipped weights")
     arguments = start(parser, SETS, "for examples and checkpoints (5 GB)")
     cells = [cell for source in SETS for cell in load_split(arguments.data, source, "train")]
     boxed, masked = [c for c in cells if c.box_margin], [c for c in cells if not c.box_margin]
     early = [cell for part in SECOND_BOXED for cell in boxed[part]] + masked
-    first = boxed[FIRST_BOXED]
     del boxed[HELD_OUT]
+    first = boxed[FIRST_BOXED]
     work, both = arguments.work, arguments.network == "classifier"
     for cell, path in _pending(first + masked, work / "segmenter" / "labelled", ".npz"):
         if cell.exact:
             (spreads.from_boxes if cell.box_margin else spreads.from_masks)(cell).save(path)
-    # Each segmenter outlines more boxes for the next, and shows the classifier its own mistakes.
-    for stage, chosen in (("first", early), ("second", boxed)):
-        _segmenter(stage, work)
-        _harvest([cell for cell in chosen if cell.exact], stage, work)
-        if both and stage == "first":
-            for cell, path in _pending(masked, work / "classifier" / "labelled", ".npy"):
-                examples.save(examples.from_masks(cell), path)
-            _classifier("first", work)
-            _classifier("second", work)
-    (_classifier if both else _segmenter)("final", work)
+    if both:
+        for cell, path in _pending(masked, work / "classifier" / "labelled", ".npy"):
+            examples.save(examples.from_masks(cell), path)
+    fit = _classifier if both else _segmenter
+    if arguments.shipped:
+        _harvest([cell for cell in masked + boxed if cell.exact], SHIPPED / "segmenter", work)
+        fit("final", work, SHIPPED / arguments.network)
+    else:
+        # Each segmenter outlines more boxes for the next, and shows the classifier its own mistakes.
+        for stage, chosen in (("first", early), ("second", boxed)):
+            _segmenter(stage, work)
+            _harvest([cell for cell in chosen if cell.exact], work / "segmenter" / stage, work)
+            if both and stage == "first":
+                _classifier("first", work)
+                _classifier("second", work)
+        fit("third", work)
+        fit("final", work)
     print(f"The weights are in {work / arguments.network / 'final' / WEIGHTS}")
 
 
@@ -62,28 +72,28 @@ def _place(cell: LabelledCell, folder: Path, suffix: str) -> Path:
     return folder / cell.source / f"{cell.path.stem}{suffix}"
 
 
-def _harvest(cells: list[LabelledCell], stage: str, work: Path) -> None:
-    network = load_weights(SegmenterNetwork(), work / "segmenter" / stage)
+def _harvest(cells: list[LabelledCell], weights: Path, work: Path) -> None:
+    network = load_weights(SegmenterNetwork(), weights)
     for cell, path in _pending(cells, work / "classifier" / "harvested", ".npy"):
         harvest(network, cell, _place(cell, work / "segmenter" / "harvested", ".npz"), path)
 
 
-def _segmenter(stage: str, work: Path) -> None:
+def _segmenter(stage: str, work: Path, weights: Path | None = None) -> None:
     folder = work / "segmenter"
     if not finished(segmenter.STAGES[stage], folder / stage):
-        segmenter.fit(_before(stage, SegmenterNetwork(), folder), stage, folder)
+        segmenter.fit(_before(stage, SegmenterNetwork(), folder, weights), stage, folder)
 
 
-def _classifier(stage: str, work: Path) -> None:
+def _classifier(stage: str, work: Path, weights: Path | None = None) -> None:
     folder = work / "classifier"
     if not finished(classifier.STAGES[stage], folder / stage):
-        classifier.fit(_before(stage, ClassifierNetwork(), folder), stage, folder)
+        classifier.fit(_before(stage, ClassifierNetwork(), folder, weights), stage, folder)
 
 
-def _before(stage: str, network: Network, folder: Path) -> Network:
-    """`network` with the weights that the stage before left."""
-    if earlier := {"second": "first", "final": "second"}.get(stage):
-        network.load_state_dict(load_file(folder / earlier / WEIGHTS))
+def _before(stage: str, network: Network, folder: Path, weights: Path | None) -> Network:
+    """`network` with the weights in that folder, or else with those that the stage before left."""
+    if earlier := {"second": "first", "third": "second", "final": "third"}.get(stage):
+        network.load_state_dict(load_file((weights or folder / earlier) / WEIGHTS))
     return network
 
 

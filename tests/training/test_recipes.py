@@ -8,6 +8,7 @@ import pytest
 import torch
 from PIL import Image
 from pycocotools import mask as rle
+from safetensors.torch import load_file
 from torch import nn
 
 from karyodesk.analysis.analyzer import Analyzer
@@ -65,6 +66,18 @@ def test_both_recipes_run_through_to_weights_that_the_engine_loads(data, tmp_pat
     outlines = [c.outline for c in CELL.chromosomes]
     [reading] = Analyzer(1, tmp_path / "models").open(CELL.pixels).read(outlines[:1], outlines)
     assert sum(reading.likelihood) == pytest.approx(1, abs=1e-3)
+
+
+def test_training_goes_on_from_the_shipped_weights(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(command.classifier, "BATCH", 4)
+    monkeypatch.setitem(command.classifier.STAGES, "final", loop.Schedule(1, 1.0, rate=1e-6))
+    monkeypatch.setattr(sys, "argv", ["", "classifier", str(data), "--work", str(tmp_path), "--shipped"])
+    command.main()
+    trained, shipped = (
+        load_file(folder / "weights.safetensors")["heads.weight"]
+        for folder in (tmp_path / "classifier" / "final", command.SHIPPED / "classifier")
+    )
+    torch.testing.assert_close(trained, shipped)
 
 
 def test_boxes_become_masks_with_the_right_classes(data, tmp_path):

@@ -52,7 +52,7 @@ class ClassifierNetwork(nn.Module):
 
     def forward(self, strips: Tensor, sizes: Tensor, stain: Tensor) -> Verdict:
         """`strips` is (B, 2, ROWS, COLUMNS) density and mask; `sizes` is (B, 3); `stain` indexes STAINS."""
-        x = self.texture(standardised(strips).mT.contiguous(memory_format=torch.channels_last))
+        x = self.texture(_standardised(strips).mT.contiguous(memory_format=torch.channels_last))
         x = self.bands(x.permute(0, 3, 2, 1).flatten(2)[:, None].permute(0, 3, 1, 2))
         context = self.context(torch.cat([2 * sizes, functional.one_hot(stain, UNKNOWN_STAIN + 1)], dim=1))
         place = self.place.view(1, 1, -1, 128).permute(0, 3, 1, 2).to(x.dtype)
@@ -67,7 +67,7 @@ class ClassifierNetwork(nn.Module):
         return Verdict(classes.unflatten(1, (2, -1)), kind, stains, centromere, rearranged[:, 0], odd)
 
 
-def standardised(strips: Tensor) -> Tensor:
+def _standardised(strips: Tensor) -> Tensor:
     """Adds the bands at unit contrast, which differs far more between labs than between classes."""
     density, mask = strips.unbind(1)
     inner = mask * mask.roll(1, -1) * mask.roll(-1, -1)

@@ -30,13 +30,10 @@ _MIDDLE = (COLUMNS - 1) / 2
 class Diet:
     """Shares of the whole chromosomes."""
 
-    rearranged: float = 0.18
+    rearranged: float
+    redrawn: float
+    condensed: float  # of those that are not redrawn
     markers: float = 0.015
-    redrawn: float = 0.27
-    condensed: float = 0.3  # of those that are not redrawn
-
-
-MIXED = Diet()
 
 
 @dataclass
@@ -52,7 +49,7 @@ class Batch:
     marker: Array
 
 
-def augment(rng: np.random.Generator, examples: Array, diet: Diet = MIXED) -> Batch:
+def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
     strips = examples["strip"] * STEP + LOW
     label, inverted, kind, stain = (
         examples[name].astype(int) for name in ("label", "inverted", "kind", "stain")

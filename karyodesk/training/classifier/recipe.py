@@ -10,15 +10,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import UNKNOWN_STAIN, ClassifierNetwork
 from karyodesk.analysis.layers import channels_last, half_precision
-from karyodesk.training.classifier.augment import Batch, augment
+from karyodesk.training.classifier.augment import Batch, Diet, augment
 from karyodesk.training.classifier.examples import LOW, STEP, UNKNOWN
 from karyodesk.training.loop import Schedule, train
 
-BATCH = 96
+BATCH = 128
+DIET = Diet(rearranged=0.33, redrawn=0.25, condensed=0.24)
 STAGES = {
-    "first": Schedule(steps=1250, cooling=0.0, rate=3e-3, decay=0.1),
-    "second": Schedule(steps=3750, cooling=0.0, rate=2.5e-3, decay=0.1),
-    "final": Schedule(steps=11000, cooling=0.85, rate=2e-3, decay=0.1),
+    "first": Schedule(steps=1000, cooling=0.0, rate=3e-3, decay=0.1),
+    "second": Schedule(steps=2750, cooling=0.0, rate=2.5e-3, decay=0.1),
+    "third": Schedule(steps=8250, cooling=0.85, rate=2e-3, decay=0.1),
+    "final": Schedule(steps=13000, cooling=0.85, rate=1.8e-3, decay=0.06),
 }
 SHARES = {"taichung": 0.55, "passau": 0.26, "padova": 0.08, "adir": 0.11}
 FIRST_SHARES = {"passau": 0.6, "padova": 0.17, "adir": 0.23}
@@ -36,7 +38,7 @@ def fit(network: ClassifierNetwork, stage: str, work: Path) -> None:
     def step(rng: np.random.Generator, _: int) -> dict[str, Tensor]:
         counts = rng.multinomial(BATCH, list(shares.values()))
         examples = [rows[rng.integers(len(rows), size=n)] for rows, n in zip(sets, counts, strict=True)]
-        return losses(rng, network, augment(rng, np.concatenate(examples)))
+        return losses(rng, network, augment(rng, np.concatenate(examples), DIET))
 
     train(network, step, STAGES[stage], work / stage)
 
@@ -84,8 +86,8 @@ def losses(rng: np.random.Generator, network: ClassifierNetwork, batch: Batch) -
     return {
         # A rearranged chromosome may look like another class, and a marker like none.
         "class": (surprise * labelled * (1 - 0.6 * rearranged) - 0.3 * marker * classes.mean((1, 2))).mean(),
-        "rearranged": binary_cross_entropy_with_logits(verdict.rearranged, rearranged.float(), judged),
-        "odd": 1.5 * binary_cross_entropy_with_logits(verdict.odd, odd[:, ::2], judged[:, None]),
+        "rearranged": 1.5 * binary_cross_entropy_with_logits(verdict.rearranged, rearranged.float(), judged),
+        "odd": 3 * binary_cross_entropy_with_logits(verdict.odd, odd[:, ::2], judged[:, None]),
         "kind": 0.7 * cross_entropy(verdict.kind, kind, ignore_index=UNKNOWN),
         "stain": 0.1 * cross_entropy(verdict.stain, stain.where(~told, UNKNOWN), ignore_index=UNKNOWN),
         "centromere": -0.4 * (target * verdict.centromere.log_softmax(1)).sum(1).mean(),

@@ -9,12 +9,13 @@ from torch import nn
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import WHOLE, ClassifierNetwork
 from karyodesk.analysis.layers import channels_last
-from karyodesk.training.classifier.augment import augment
+from karyodesk.training.classifier.augment import Diet, augment
 from karyodesk.training.classifier.recipe import losses
 from karyodesk.training.loop import Schedule
 
 SCHEDULE = Schedule(steps=300, cooling=0.7, rate=2e-3, decay=0.0)
 BATCH = 40
+DIET = Diet(rearranged=0.22, redrawn=0.08, condensed=0.35)
 WRONG = 0.12  # the share of the examples that are no whole chromosome
 
 
@@ -29,7 +30,7 @@ def tune(network: ClassifierNetwork, examples: Array, progress: Callable[[float]
         torch.manual_seed(0)
         for step in range(SCHEDULE.steps):
             progress(step / SCHEDULE.steps)
-            batch = augment(rng, examples[rng.choice(len(examples), BATCH, p=chances)])
+            batch = augment(rng, examples[rng.choice(len(examples), BATCH, p=chances)], DIET)
             optimiser.zero_grad()
             torch.autograd.backward(list(losses(rng, network, batch).values()))
             if nn.utils.clip_grad_norm_(network.parameters(), 3.0).isfinite():
