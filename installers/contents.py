@@ -18,14 +18,14 @@ _UNUSED_MODULES = re.compile(
 LEFT_OUT = """
     IPython ipykernel jedi jupyter_client napari_console qtconsole tornado zmq
     PyQt5 PyQt6 PySide2 PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick matplotlib tkinter readline
-    _pytest hypothesis mypy pytest pytestqt
+    _pytest build hypothesis mypy py pytest pytestqt
     dask.dataframe distributed lxml numba pandas torchvision transformers triton
 """.split()  # noqa: SIM905
 
 _UNUSED_FILES = re.compile(
     r"^torch/(include|share|test|bin(?!/torch_shm_manager))/|^torch/lib/.*(test|backend_with|custom_ops)"
     r"|^cv2/.*(haarcascade|videoio_ffmpeg)|^skimage/data/.*\.(png|jpg|gif|tif|npy|npz|xml)$|/_?tests/"
-    r"|\.dist-info/(RECORD|direct_url\.json)$"
+    r"|\.dist-info/(RECORD|direct_url\.json)$|^(hypothesis|pytest)-"
     # Qt's virtual keyboard is under the GPL alone.
     r"|Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|Egl[Ff][Ss])|PySide6/(Qt/)?translations/"
     r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
