@@ -50,6 +50,7 @@ class Batch:
 
 
 def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
+    """Examples 0 and 1, 2 and 3 and so on should share a cell, or a graft would show by its stain alone."""
     strips = examples["strip"] * STEP + LOW
     label, inverted, kind, stain = (
         examples[name].astype(int) for name in ("label", "inverted", "kind", "stain")
@@ -68,7 +69,8 @@ def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
         if chance < diet.markers:
             strip = _marker(rng, batch, index, strip)
         elif chance < diet.markers + diet.rearranged:
-            donor = rng.choice(np.flatnonzero(whole & (examples["stain"] == examples["stain"][index])))
+            alike = np.flatnonzero(whole & (examples["stain"] == examples["stain"][index]))
+            donor = index ^ 1 if index ^ 1 in alike else rng.choice(alike)
             scale = float(np.exp(sizes[donor, 0] - sizes[index, 0]))
             tip = float(rng.random() > waists[donor])
             arm = Stretch(normal[donor], waists[donor] + 0.08 * (tip - 0.5), tip, scale)
@@ -114,7 +116,7 @@ def _marker(rng: np.random.Generator, batch: Batch, index: int, strip: Array) ->
 def _rearrange(
     rng: np.random.Generator, batch: Batch, index: int, strip: Array, waist: float, donor: Stretch
 ) -> Array:
-    made = rearrange(rng, strip, waist, donor)
+    made = rearrange(rng, strip, waist, donor, 4 * np.exp(batch.sizes[index, 2]))
     batch.sizes[index] += np.log(made.length)
     batch.odd[index] = made.odd
     if made.odd.any() and rng.random() < 0.6:

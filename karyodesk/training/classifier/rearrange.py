@@ -12,6 +12,7 @@ from karyodesk.analysis.classification.strips import ACROSS, MARGIN
 from karyodesk.training.classifier.centromeres import ALONG
 
 _SIDEWAYS = ((np.arange(COLUMNS) + 0.5) / COLUMNS - 0.5) * ACROSS  # in widths
+SEAM = (0.08, 0.2)  # widths; no lens shows a sharper step, and a sharper one would give the change away
 # The share of each kind. A sham has the seams of the others and normal bands, so that seams tell nothing.
 KINDS = {
     "del": 0.14,
@@ -46,8 +47,10 @@ class Derivative:
     odd: Array  # for each row, whether it lies in the change
 
 
-def rearrange(rng: np.random.Generator, host: Array, centromere: float, donor: Stretch) -> Derivative:
-    """The host keeps its one centromere, but for an inversion's moving it. `donor` is a whole arm."""
+def rearrange(
+    rng: np.random.Generator, host: Array, centromere: float, donor: Stretch, widths: float
+) -> Derivative:
+    """The host, `widths` long, keeps its one centromere, which only an inversion moves. `donor` is an arm."""
     kind = rng.choice(list(KINDS), p=list(KINDS.values()))
     # The change is laid out on an arm that ends at 1, and is turned over if the other arm was drawn.
     turned = rng.random() < centromere**2 / (centromere**2 + (1 - centromere) ** 2)
@@ -82,13 +85,13 @@ def rearrange(rng: np.random.Generator, host: Array, centromere: float, donor: S
         gained = min(rng.uniform(0.14, 0.5), donor.length) / donor.scale
         begin = donor.stop - np.sign(donor.stop - donor.start) * gained
         parts, change = [head, Stretch(donor.strip, begin, donor.stop, donor.scale)], (start, 9.0)
-    made = _splice(parts, host, change)
+    made = _splice(parts, host, change, rng.uniform(*SEAM) / widths)
     if turned:
         return Derivative(made.strip[::-1], made.length, ROWS - 1 - made.origin[::-1], made.odd[::-1])
     return made
 
 
-def _splice(parts: list[Stretch], host: Array, change: tuple[float, float]) -> Derivative:
+def _splice(parts: list[Stretch], host: Array, change: tuple[float, float], seam: float) -> Derivative:
     ends = np.cumsum([0, *(part.length for part in parts)])
     place = ALONG * ends[-1]
     bounds = [-np.inf, *ends[1:-1], np.inf]
@@ -96,7 +99,7 @@ def _splice(parts: list[Stretch], host: Array, change: tuple[float, float]) -> D
     for index, part in enumerate(parts):
         along = part.start + (place - ends[index]) * np.sign(part.stop - part.start) / part.scale
         rows = (along + MARGIN) / (1 + 2 * MARGIN) * ROWS - 0.5
-        weight = ndtr((place - bounds[index]) / 0.014) - ndtr((place - bounds[index + 1]) / 0.014)
+        weight = ndtr((place - bounds[index]) / seam) - ndtr((place - bounds[index + 1]) / seam)
         below, share = np.divmod(rows.clip(0, ROWS - 1.001), 1)
         for step, part_weight in enumerate((weight * (1 - share), weight * share)):
             strip += part.strip[below.astype(int) + step] * part_weight[:, None, None].astype(np.float32)

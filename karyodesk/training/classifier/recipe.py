@@ -36,11 +36,17 @@ def fit(network: ClassifierNetwork, stage: str, work: Path) -> None:
             orient(network, rows)
 
     def step(rng: np.random.Generator, _: int) -> dict[str, Tensor]:
-        counts = rng.multinomial(BATCH, list(shares.values()))
-        examples = [rows[rng.integers(len(rows), size=n)] for rows, n in zip(sets, counts, strict=True)]
+        counts = rng.multinomial(BATCH // 2, list(shares.values()))
+        examples = [_pairs(rng, rows, n) for rows, n in zip(sets, counts, strict=True)]
         return losses(rng, network, augment(rng, np.concatenate(examples), DIET))
 
     train(network, step, STAGES[stage], work / stage)
+
+
+def _pairs(rng: np.random.Generator, examples: Array, count: int) -> Array:
+    """Two by two. Near rows are mostly of one cell."""
+    first = rng.integers(len(examples), size=count)
+    return np.asarray(examples[np.column_stack([first, first - rng.integers(2, 7, count)]).ravel()])
 
 
 def load_examples(folders: list[Path], source: str) -> Array:
