@@ -34,6 +34,7 @@ class Attempt:
         strips = Strips(pixels, found.survey, found.outlines)
         self.width, self.stains = strips.width, np.zeros(len(STAINS))
         alone: dict[Hypothesis, Reading] = {}
+        self.alone = alone  # as read, before the field is heard
 
         def hear(hypotheses: Sequence[Hypothesis]) -> None:
             readings, stains = read(classifier, strips, [h.outline for h in hypotheses], stain, pause)

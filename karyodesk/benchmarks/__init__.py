@@ -12,6 +12,7 @@ BENCHMARKS = (
     "methods",
     "assays",
     "volume",
+    "constants",
 )
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from karyodesk.analysis.pairing.anomaly import FLAGGED, anomalies
-from karyodesk.analysis.pairing.assign import assign, right_way_up
+from karyodesk.analysis.pairing.assign import assign
 from karyodesk.analysis.quality import quality
 from karyodesk.model.case import Alternative, Cell, Chromosome, Image
 from karyodesk.model.edits import fraction_along, turned, without_outdated
@@ -133,7 +133,7 @@ def _sureness(chromosome: Chromosome, of_class: float) -> float:
     if "outline" not in chromosome.decided:
         confidence *= reading.whole
     if "orientation" not in chromosome.decided:
-        confidence *= right_way_up(reading)
+        confidence *= reading.upright**0.5  # much of the doubt about the p end is doubt about the class
     return round(confidence, 6)
 
 

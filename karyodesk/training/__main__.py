@@ -15,14 +15,13 @@ from karyodesk.training.classifier import examples
 from karyodesk.training.classifier import recipe as classifier
 from karyodesk.training.command import start
 from karyodesk.training.harvest import harvest
-from karyodesk.training.labelled import SETS, LabelledCell, load_split
+from karyodesk.training.labelled import HELD_OUT, SETS, LabelledCell, load_split
 from karyodesk.training.loop import finished
 from karyodesk.training.segmenter import recipe as segmenter
 from karyodesk.training.segmenter import spreads
 
 # The boxed cells that the first segmenter learns from, and those that it then outlines.
 FIRST_BOXED, SECOND_BOXED = slice(0, 2400, 3), (slice(0, 800), slice(-700, None))
-HELD_OUT = slice(2000, 2150)  # the cell-wide constants and the confidences are fitted on these
 SHIPPED = RESOURCES / "models"
 
 

@@ -16,6 +16,7 @@ from karyodesk.model.proposal import Stain
 from karyodesk.storage import images
 
 SETS = ("taichung", "passau", "padova", "adir")
+HELD_OUT = slice(2000, 2150)  # taichung train cells on which the engine's constants are fitted
 
 
 @dataclass(frozen=True)

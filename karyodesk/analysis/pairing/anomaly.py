@@ -22,6 +22,7 @@ WEIGHTS = {
     "odd cell": -0.75,
     "constant": -1.39,
 }
+FITTED = [name for name in WEIGHTS if name not in ("odd cell", "constant")]
 
 
 def anomalies(readings: Sequence[Reading], labels: Sequence[str]) -> list[float]:

@@ -22,7 +22,6 @@ LABELS = (*CLASSES, MARKER)
 class Assignment:
     label: str  # one of CLASSES, or MARKER
     probability: float  # that the class is right, given the rest of the cell
-    confidence: float  # that outline, class and orientation are all right
     runner_up: str
     overruled: bool  # by itself, the chromosome looks more like another class
 
@@ -48,17 +47,11 @@ def assign(readings: Sequence[Reading], decided: Sequence[str | None] | None = N
             Assignment(
                 LABELS[index],
                 probability,
-                probability * reading.whole * right_way_up(reading),
                 LABELS[int(row.argmax())],
                 bool(index != np.argmax(reading.likelihood)),
             )
         )
     return assignments
-
-
-def right_way_up(reading: Reading) -> float:
-    """Given that the class is right. Much of a reading's doubt about the p end is doubt about the class."""
-    return float(np.sqrt(reading.upright))
 
 
 def costs(readings: Sequence[Reading]) -> NDArray[np.float64]:

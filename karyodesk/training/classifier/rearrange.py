@@ -50,7 +50,7 @@ class Derivative:
 def rearrange(
     rng: np.random.Generator, host: Array, centromere: float, donor: Stretch, widths: float
 ) -> Derivative:
-    """The host, `widths` long, keeps its one centromere, which only an inversion moves. `donor` is an arm."""
+    """The host, `widths` long, keeps its one centromere. `donor` is a whole arm."""
     kind = rng.choice(list(KINDS), p=list(KINDS.values()))
     # The change is laid out on an arm that ends at 1, and is turned over if the other arm was drawn.
     turned = rng.random() < centromere**2 / (centromere**2 + (1 - centromere) ** 2)
