@@ -1,5 +1,6 @@
 """The Debian package and the portable archive."""
 
+import gzip
 import os
 import platform
 import re
@@ -10,8 +11,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from installers import icons
-from installers.product import FILES, MAKER, NOTICES, VERSION
+from installers.product import FILES, MAKER, NOTICES, ROOT, VERSION
 
+CHANGES = ROOT / "CHANGELOG.md"
 ICON_SIDES = (48, 256)
 # Loaded by name, so that no header tells of them. The second and third are the software renderer.
 LOADED = ("libgl1", "libegl-mesa0", "libgl1-mesa-dri")
@@ -60,6 +62,7 @@ def deb(application: Path, work: Path, out: Path) -> Path:
     shutil.copytree(application, usr / "lib" / "karyodesk", symlinks=True, copy_function=os.link)
     _share(usr / "share")
     shutil.copyfile(application / "_internal" / NOTICES, _made(usr / "share/doc/karyodesk/copyright"))
+    (usr / "share/doc/karyodesk/changelog.gz").write_bytes(gzip.compress(CHANGES.read_bytes(), mtime=0))
     _made(usr / "bin" / "karyodesk").symlink_to("../lib/karyodesk/karyodesk")
     architecture = _ask("dpkg", "--print-architecture").strip()
     control = CONTROL.format(

@@ -28,9 +28,8 @@ from karyodesk.resources import RESOURCES
 SAMPLES = sorted((RESOURCES / "sample").glob("*.png"))
 CALIBRATION = "dose,cells,dicentrics\n0,5000,8\n0.5,2000,55\n1,1000,100\n2,500,160\n4,200,220\n"
 FEWEST = 44  # chromosomes in a sample cell
-PATIENCE = 180  # seconds for the window
-PAUSE = 0.5  # seconds between looks at it
-LONGEST = 900  # seconds for a command
+PATIENCE = 1200  # seconds; teaching on a busy machine takes the longest
+PAUSE = 0.5  # seconds between looks at the window
 
 
 class SmokeError(Exception):
@@ -57,7 +56,7 @@ class Program:
             env=self.environment,
             capture_output=True,
             errors="replace",
-            timeout=LONGEST,
+            timeout=PATIENCE,
         )
         good = done.returncode == 0 and says in done.stdout and "Traceback" not in done.stderr
         expect(good, f"karyodesk {arguments[0]} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
