@@ -101,12 +101,14 @@ class Renderer:
         On a screen, `density` is its pixels a millimetre, and no finer picture is made.
         """
         painter.save()
-        painter.setRenderHints(HINTS)
-        painter.fillRect(rectangle(SHEET), PAPER)
-        _draw_header(painter, cell)
-        _draw_footer(painter, cell)
-        self.draw_field(painter, cell, layout, density)
-        painter.restore()
+        try:
+            painter.setRenderHints(HINTS)
+            painter.fillRect(rectangle(SHEET), PAPER)
+            _draw_header(painter, cell)
+            _draw_footer(painter, cell)
+            self.draw_field(painter, cell, layout, density)
+        finally:  # an image may turn out to be unreadable
+            painter.restore()
 
     def draw_field(self, painter: QPainter, cell: Cell, layout: Layout, density: float = math.inf) -> None:
         """The sheet without its header and footer."""

@@ -33,6 +33,8 @@ def test_an_unexpected_error_shows_a_dialog_and_a_log_that_names_nobody(launch, 
     assert "Something went wrong" in said and str(log) in said
     threading.Thread(target=gestures.step_cell, args=[None, 1], name=MARK).start()
     assert "AttributeError" in hand.answer()
+    threading.Thread(target=Editor.open, args=[tmp_path / f"{MARK}.karyo"]).start()  # no fault of the program
+    assert hand.answer() == f"{MARK}.karyo could not be opened: no such file or directory."
     assert not QApplication.activeModalWidget() and hand.cell
 
     written = log.read_bytes() + capfd.readouterr().err.encode()

@@ -12,6 +12,7 @@ def test_the_real_program_touches_no_network_and_its_window_loads_no_torch(theme
     home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(tmp_path))
     command = [sys.executable, OFFLINE / "sitting.py", min(SAMPLE.glob("*.png"))]
     environment = os.environ | home | {"PYTHONPATH": str(OFFLINE)}
+    # This returns only once every process that inherited the pipes has ended, so none is left behind.
     result = subprocess.run(
         command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300
     )
