@@ -61,7 +61,7 @@ def test_a_profile_is_taught_while_editing_goes_on_and_counts_only_once_adopted(
     assert hand.at(standin.THREE).label == "7"
 
 
-def test_cancelling_ends_the_process_and_a_bad_profile_is_never_adopted(hand, dialog):
+def test_cancelling_or_closing_leaves_no_process_and_a_bad_profile_is_never_adopted(hand, dialog):
     before = set(multiprocessing.active_children())
     press(dialog.teach)
     press(dialog.discard)
@@ -77,3 +77,9 @@ def test_cancelling_ends_the_process_and_a_bad_profile_is_never_adopted(hand, di
             press(dialog.adopt)
         hand.wait(lambda cause=cause: cause in dialog.fault.text())
         assert hand.window.shelf.profile is None
+    press(dialog.discard)
+    hand.drop(hand.image("slow.png", standin.WAITS))
+    press(dialog.teach)
+    assert len(multiprocessing.active_children()) == 2
+    hand.window.close()
+    assert not multiprocessing.active_children()
