@@ -81,7 +81,7 @@ def summarize(
         return cell_karyotype(held, neoplastic=True) if clone.sex_origin and not study.sex else clone
 
     patterns = _clonal_parts({name: _pattern(held, own_sex) for name, held in analysed.items()})
-    clones = {pattern: pattern.held() for pattern in _established(patterns, study.neoplastic)}
+    clones = {pattern: pattern.held() for pattern in _established(patterns, analysed, study.neoplastic)}
     groups: dict[_Pattern, list[str]] = {pattern: [] for pattern in clones}
     mixed = [name for name, pattern in patterns.items() if _unexplained(pattern, analysed[name], clones)]
     for name in (name for name in analysed if name not in mixed):
@@ -175,9 +175,17 @@ def _clonal_parts(cells: Mapping[str, _Pattern]) -> dict[str, _Pattern]:
     return parts
 
 
-def _established(cells: Mapping[str, _Pattern], neoplastic: bool) -> list[_Pattern]:
-    """The patterns that enough cells share. One that is another less some chromosomes counts as a loss."""
-    sizes = Counter(cells.values())
+def _established(cells: Mapping[str, _Pattern], held: Mapping[str, Held], neoplastic: bool) -> list[_Pattern]:
+    """The patterns that enough cells show. One that is another less some chromosomes counts as a loss."""
+    shared = {p: p.held() for p, size in Counter(cells.values()).items() if size >= CELLS_FOR_A_GAIN}
+
+    def shows(cell: Held, pattern: _Pattern) -> bool:
+        """A 45,X cell beside 46,X,r(X) ones may as well have lost the ring, and so shows no 46,XX."""
+        whole = pattern.held()
+        rivals = (theirs for other, theirs in shared.items() if other.ploidy == pattern.ploidy)
+        return not any(cell <= theirs != whole and theirs.total() <= whole.total() for theirs in rivals)
+
+    sizes = Counter(pattern for name, pattern in cells.items() if shows(held[name], pattern))
     kept: list[_Pattern] = []
     for pattern in sorted(sizes, key=lambda pattern: (-sizes[pattern], -pattern.held().total())):
         normal = not pattern.terms and pattern.ploidy == 2
