@@ -13,6 +13,7 @@ from karyodesk.resources import RESOURCES
 
 Level = Literal[400, 550, 850]
 LEVELS: tuple[Level, ...] = get_args(Level)
+CENTROMERE = ("p10", "q10")  # as a breakpoint, by the arm that is meant
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def centromere(chromosome: str, level: Level = 550) -> int:
 
 def span(chromosome: str, name: str, level: Level = 550) -> tuple[int, int]:
     """Start and stop of a band with all its sub-bands. The centromere, p10 or q10, has no extent."""
-    if name in ("p10", "q10"):
+    if name in CENTROMERE:
         return centromere(chromosome, level), centromere(chromosome, level)
     found = [band for band in bands(chromosome, level) if name and band.name.startswith(name)]
     if not found:

@@ -97,9 +97,7 @@ def complement(clone: Clone, parent: Complement | None = None) -> Complement:
 
 def products(term: Term) -> list[Chromosome]:
     """The chromosomes that one copy of a term stands for."""
-    if isinstance(term, Numerical):
-        return [Chromosome(term.chromosome)]
-    if isinstance(term, Variant):
+    if isinstance(term, Numerical | Variant):
         return [Chromosome(term.chromosome)]
     if isinstance(term, Unidentified):
         counted = term.symbol in (MARKER, "r")

@@ -3,7 +3,7 @@
 import re
 
 from karyodesk.iscn import bands
-from karyodesk.iscn.bands import Level
+from karyodesk.iscn.bands import CENTROMERE, Level
 from karyodesk.iscn.complement import Chromosome, is_exchange, products
 from karyodesk.iscn.karyotype import OR, UNKNOWN, Change, Rearrangement, Term, Unidentified, plain
 from karyodesk.iscn.places import extent
@@ -11,7 +11,6 @@ from karyodesk.iscn.problem import IscnError, Problem
 from karyodesk.iscn.segments import Makeup, Segment, Strand, cut, turned, unknown, whole
 
 _COPIES = {"dup": 1, "trp": 2, "qdp": 3}
-_CENTROMERE = ("p10", "q10")
 
 Break = tuple[str, str]  # chromosome and band
 
@@ -124,7 +123,7 @@ class _Builder:
             if not held:
                 raise _UndrawableError("a translocation breaks no part of it")
             product = next((index for index in held if places[index][0] in self._own), held[0])
-        if len(places) == 2 and all(band in _CENTROMERE for _, band in places):
+        if len(places) == 2 and all(band in CENTROMERE for _, band in places):
             # The two arms that are named end up together, and so do the other two.
             arms = (turned(self._centric(*place)) if product else self._distal(*place) for place in places)
             return self._whole_arms(*arms)

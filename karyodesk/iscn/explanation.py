@@ -1,5 +1,6 @@
 """A valid karyotype in plain words."""
 
+from karyodesk.iscn.bands import CENTROMERE
 from karyodesk.iscn.complement import complements, is_exchange, parent_of, spelled_out
 from karyodesk.iscn.karyotype import (
     ONE,
@@ -152,11 +153,7 @@ def _change(change: Change) -> str:
         return (
             f"{name} {_list(names)}" if name.endswith("chromosome") and not names[1:] else f"{name} of {who}"
         )
-    if (
-        not is_exchange(change)
-        and all(band in ("p10", "q10") for _, band in pairs)
-        and change.symbol != "del"
-    ):
+    if not is_exchange(change) and all(band in CENTROMERE for _, band in pairs) and change.symbol != "del":
         arms = _list([f"the {_ARMS[band[0]]} of {one}" for one, band in pairs])
         if change.symbol in ("i", "ider", "der", "rob"):
             return f"{name} made of {'two copies of ' * (len(pairs) == 1)}{arms}"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from karyodesk.iscn import bands
+from karyodesk.iscn.bands import CENTROMERE
 from karyodesk.iscn.karyotype import (
     CHROMOSOMES,
     MARKER,
@@ -25,7 +26,6 @@ from karyodesk.iscn.symbols import SYMBOLS
 
 _ACROCENTRIC = {"13", "14", "15", "21", "22"}
 _COMPOUND = ("der", "ider", "rec")
-_CENTROMERE = ("p10", "q10")
 _FORMER = {"derdic": "der", "invdup": "dup", "dirdup": "dup", "invins": "ins", "dirins": "ins", "iso": "i"}
 
 
@@ -71,6 +71,8 @@ def _change_problem(change: Change, brief: bool) -> Problem | None:
 
     if change.symbol not in SYMBOLS:
         close = _FORMER.get(change.symbol) or next(iter(get_close_matches(change.symbol, SYMBOLS)), None)
+        if change.symbol == "invdup" and _fits(change, (1,)):
+            close = "idic"
         return problem(
             f"'{change.symbol}' is not an ISCN symbol.", replace(change, symbol=close) if close else None
         )
@@ -140,12 +142,12 @@ def _no_band(chromosome: str, name: str) -> str:
 
 def _impossible(change: Change) -> str:
     known = [band for group in change.breakpoints for band in group if UNKNOWN not in band and OR not in band]
-    if change.symbol in ("i", "ider", "der", "rob", "fis") and any(band not in _CENTROMERE for band in known):
+    if change.symbol in ("i", "ider", "der", "rob", "fis") and any(band not in CENTROMERE for band in known):
         return f"{change.symbol} takes only whole arms, p10 or q10, as in {SYMBOLS[change.symbol].example}."
     if change.symbol == "rob" and ("p10" in known or not set(map(plain, change.chromosomes)) <= _ACROCENTRIC):
         return "rob joins the long arms of 13, 14, 15, 21 or 22. Write der for other whole arms."
     if change.symbol in ("del", "dup", "inv", "r") and len(known) == 2:
-        if all(band in _CENTROMERE for band in known):
+        if all(band in CENTROMERE for band in known):
             return f"The two breakpoints of {change} are the same point."
         if change.symbol == "del" and known[0][0] != known[1][0]:
             return f"{change} leaves no centromere."

@@ -17,6 +17,13 @@ _HABITS: tuple[tuple[str, str, str | None], ...] = (
     (r"(?<=[xy\d)])\((\d+)\)(?=/|$)", "The number of cells stands in square brackets.", r"[\1]"),
     (r",(?=<\d)", "The ploidy follows the count without a comma.", ""),
     (r"(?<=,)(\d\d?|x|y)[pq][+-]", "Name the change and its band, as in del(5)(q13) or add(14)(q32).", None),
+    (r"(?<=^\d\d)(?=[xy])", "A comma is missing here.", ","),
+    (r"(?<=,x)y(?=[pq])", "A variant Y stands after a comma, as in 46,X,Yqh+.", ",Y"),
+    (r"(?<=\d)cells?(?=\])", "Square brackets hold only the number of cells.", ""),
+    (r"(?<=[(;])(\d\d?|x|y)(?=[pq]\d)", "A breakpoint is written without its chromosome.", ""),
+    # These two have no repair, since the likeliest small edit would change the meaning.
+    (r"(?<=[pq]\d\d)(\.\d+)?-\d", "Write q11q13 for two breakpoints, or q11~13 for an uncertain one.", None),
+    (r"(?<=\))\?(?=[,/\[]|$)", "The question mark stands before what is in doubt, as in ?del(1)(p36).", None),
     (r"(?<=\d)[pq]ter(?=\))", "A terminal change has one breakpoint; the end is not written.", ""),
 )
 _MARKS = {

@@ -14,6 +14,10 @@ _ALIKE = {
     "\N{MULTIPLICATION X}": "×",
     "\N{VECTOR OR CROSS PRODUCT}": "×",
     "\N{IDEOGRAPHIC COMMA}": ",",
+    "\N{CYRILLIC SMALL LETTER HA}": "x",
+    "\N{CYRILLIC SMALL LETTER U}": "y",
+    "\N{GREEK SMALL LETTER CHI}": "x",
+    "\N{GREEK SMALL LETTER UPSILON}": "y",
 }
 
 
@@ -40,7 +44,7 @@ def tidy(typed: str) -> Tidied:
             gap = gap or character.isspace()
             continue
         usual = "-" if category == "Pd" else unicodedata.normalize("NFKC", character).lower()
-        for letter in _ALIKE.get(character, usual):
+        for letter in _ALIKE.get(character.lower(), usual):
             last = kept[-1][0] if kept else ""
             if gap and last.isdigit() and letter.isdigit():
                 kept.append((" ", place - 1))  # "+2 1" must not become trisomy 21

@@ -37,6 +37,7 @@ mos 45,X[15]/46,XX[15]
 46,Y,t(X;1)(q22;p13)
 46,X,Yqh+
 46,XX,9qh+,21ps+
+46,XX,14cenh+pstk+ps+,15ps+mat,21pss pat
 58<2n>,XY,+X,+4,+6,+8,+10,+11,+14,+14,+17,+18,+21,+21
 26,X,+14,+18,+21
 46,XX,+21,der(21;21)(q10;q10)
@@ -102,6 +103,7 @@ def test_valid_karyotypes_are_written_back_unchanged(text):
         ("43-46,XX,-7,+8[CP4]", "43~46,XX,-7,+8[cp4]"),
         ("43\u223c46,XX,-7[cp4]", "43~46,XX,-7[cp4]"),
         ("46,XX,del(6)(q13)X2", "46,XX,del(6)(q13)×2"),
+        ("47,\u0425\u0425\u0423", "47,XXY"),
         ("MOS45,x[5]/46,xx[5]", "mos 45,X[5]/46,XX[5]"),
         ("46,XX,del(5)(pter->q13:)", "46,XX,del(5)(pter→q13:)"),
     ],
@@ -141,6 +143,13 @@ def test_typing_habits_change_nothing(typed, clean):
         ("46,XX[19]/nonclonal[1]", "/nonclonal[1]", "no clone", "46,XX[19]"),
         ("46,XX[20, one is 4n]", ", one is 4n", "only the number", "46,XX[20]"),
         ("46,XX[9,one w/ loss]", ",one w/ loss", "only the number", "46,XX[9]"),
+        ("47XX+21", "", "comma is missing", "47,XX+21"),
+        ("46,XYqh-", "Y", "after a comma", "46,X,Yqh-"),
+        ("46,XX [20 cells]", "cells", "only the number", "46,XX [20 ]"),
+        ("46,XX,del(5)(5q13)", "5", "without its chromosome", "46,XX,del(5)(q13)"),
+        ("46,XX,del(15)(q11-13)", "-1", "q11q13 for two", None),
+        ("46,XX,t(11;14)(q13;q32)?", "?", "stands before", None),
+        ("47,XX,+inv dup(15)(q13)", "inv dup(15)(q13)", "not an ISCN symbol", "47,XX,+idic(15)(q13)"),
         ("45,XO", "O", "left out", "45,X"),
         ("46,XX,del(5)q13", "q13", "in parentheses", "46,XX,del(5)(q13)"),
         ("46,XX(20)", "(20)", "square brackets", "46,XX[20]"),
