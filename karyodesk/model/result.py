@@ -1,7 +1,7 @@
 """What a case comes to: its counts, its karyotype, and what the reader should know before reporting it."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from karyodesk.iscn.disagreement import disagreements
 from karyodesk.iscn.problem import IscnError, Problem
 from karyodesk.model import findings, tally
 from karyodesk.model.case import Case, Cell, Contents
+from karyodesk.model.proposal import MARKER
 from karyodesk.model.record import Counts
 from karyodesk.model.status import counts, is_analysed, owed, status
 
@@ -124,9 +125,24 @@ def _all_alike(case: Case, summary: Summary) -> bool:
     """Whether nothing hints at a second line. A normal cell among trisomic ones does, though it is a loss."""
     if len(summary.lines) != 1 or (clone := summary.lines[0].clone).composite or summary.single_findings:
         return False
-    numbers = [len(cell.count.dots) for cell in counted_only(case) if cell.count]
-    odd = any(number > clone.count.high or number == 46 != clone.count.high for number in numbers)
-    return not (odd or any(stray.karyotype.normal for stray in summary.random_losses))
+    for cell in counted_only(case):
+        number = len(cell.count.dots) if cell.count else 0
+        unexplained = number < clone.count.low and str(cell.id) in summary.unplaced
+        if unexplained or number > clone.count.high or number == 46 != clone.count.high:
+            return False
+    return not (_repeated_losses(summary) or any(stray.karyotype.normal for stray in summary.random_losses))
+
+
+def _repeated_losses(summary: Summary) -> dict[str, list[str]]:
+    """The cells of each random loss that is seen more than once."""
+    return _shared((str(stray.karyotype), stray.cell) for stray in summary.random_losses)
+
+
+def _shared(keyed: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for key, cell in keyed:
+        groups[key].append(cell)
+    return {key: cells for key, cells in groups.items() if len(cells) > 1}
 
 
 def _remarks(case: Case, summary: Summary) -> Iterator[str]:
@@ -149,6 +165,11 @@ def _loose_ends(case: Case, summary: Summary) -> Iterator[str]:
         yield f"Counted, but left out until a clone is confirmed: {_listed(unplaced)}."
     if summary.lines and (by_size := [cell for cell in cells if cell.by_size]):
         yield f"Ordered by size, and so left out of the karyotype: {_listed(by_size)}."
+    for karyotype, ids in _repeated_losses(summary).items():
+        alike = _listed([cell for cell in cells if str(cell.id) in ids])
+        yield f"{karyotype} is seen in too few cells for a clone, but more than once: {alike}."
+    for ids in _shared((cell.images[0].digest, str(cell.id)) for cell in cells if status(cell)).values():
+        yield f"One image counts as several cells: {_listed([c for c in cells if str(c.id) in ids])}."
     most = {line.name: line.clone.count.high for line in summary.lines}
     for cell in cells:
         number = len(cell.count.dots) if cell.count and cell.count.confirmed else 0
@@ -158,6 +179,9 @@ def _loose_ends(case: Case, summary: Summary) -> Iterator[str]:
             for text, copies in Counter(c.abnormality for c in cell.unusual if c.abnormality).items():
                 if copies < len(findings.classes_of(text)):
                     yield f"In {cell.name}, {text} is not recorded on all its chromosomes, so it is a der."
+            for c in cell.unusual:
+                if c.abnormality and c.label != MARKER and not findings.stands_in(c.abnormality, c.label):
+                    yield f"In {cell.name}, {c.abnormality} is recorded on a chromosome {c.label}."
         elif cell.count and number > most.get(cell.count.clone, number):
             yield f"{cell.name} has {number} chromosomes, more than {cell.count.clone}. Analyse it."
 

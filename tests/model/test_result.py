@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from karyodesk.model import counting, edits, findings, tally
-from karyodesk.model.case import ASPECTS, LABELS, Case
+from karyodesk.model.case import ASPECTS, LABELS, Case, Image
 from karyodesk.model.edits import EditError
 from karyodesk.model.record import NEOPLASTIC, Counts, Record
 from karyodesk.model.result import matching_clone, result
@@ -22,7 +22,8 @@ def reviewed(labels=NORMAL):
 
 
 def result_of(*cells, **record):
-    return result(Case(tuple(replace(c, id=i) for i, c in enumerate(cells, 1)), Record(**record)))
+    apart = (replace(c, id=i, images=(Image(str(i), c.name),)) for i, c in enumerate(cells, 1))
+    return result(Case(tuple(apart), Record(**record)))
 
 
 def test_no_status_rests_on_a_proposal():
@@ -65,6 +66,30 @@ def test_a_cell_with_an_extra_chromosome_excludes_no_mosaicism():
         assert len(found.remarks + found.loose_ends) == 1
     found = result_of(*[reviewed([*NORMAL, "8"])] * 19, reviewed())
     assert (found.karyotype, found.mosaicism_excluded) == ("47,XY,+8[20]", None)
+
+
+def test_cells_that_hint_at_a_monosomic_line_exclude_no_mosaicism():
+    lone_x = [label for label in NORMAL if label != "Y"]
+    found = result_of(*[reviewed()] * 18, reviewed(lone_x), reviewed(NORMAL[1:]))
+    assert (found.karyotype, found.mosaicism_excluded, found.loose_ends) == ("46,XY[20]", 14, ())
+    found = result_of(*[reviewed()] * 18, *[reviewed(lone_x)] * 2)
+    assert (found.karyotype, found.mosaicism_excluded) == ("46,XY[20]", None)
+    assert found.loose_ends[0].startswith("45,X is seen in too few cells for a clone")
+    counted = counting.confirm(drawn_cell(lone_x)[0])
+    assert result_of(*[reviewed()] * 14, *[counted] * 6).mosaicism_excluded is None
+
+
+def test_one_image_that_counts_twice_is_pointed_out():
+    cell, copy = reviewed([*NORMAL, "8"]), replace(reviewed([*NORMAL, "8"]), id=99, name="copy")
+    assert result(Case((cell, copy))).loose_ends == (
+        f"One image counts as several cells: {cell.name}, copy.",
+    )
+    assert not result(Case((cell, replace(copy, excluded=True)))).loose_ends
+
+
+def test_an_abnormality_that_was_moved_to_another_class_is_pointed_out():
+    moved = edits.swap(findings.record(reviewed(), [5], "del(5)(q13)"), 4, 5)
+    assert result_of(moved).loose_ends[0].endswith("del(5)(q13) is recorded on a chromosome 4.")
 
 
 @pytest.mark.parametrize(
