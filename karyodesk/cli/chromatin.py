@@ -4,8 +4,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from karyodesk.assays import groups
-from karyodesk.assays.chromatin import tables
+from karyodesk.assays.chromatin import groups, tables
+from karyodesk.assays.chromatin.focus import fuse
 from karyodesk.assays.chromatin.nucleus import RESEARCH_ONLY
 from karyodesk.assays.chromatin.specimen import examine
 from karyodesk.assays.chromatin.study import StudyError
@@ -29,7 +29,7 @@ def run(inputs: list[Path], csv: Path, slides: Path | None, labels: Path | None,
     for path in filter(None, (csv, slides, roc)):
         prepare(path)
     try:
-        rows = groups.read_labels(labels) if labels else []
+        labelled = groups.read_labels(labels) if labels else None
         measured, complete = _measure(inputs)
         if not measured:
             return 1
@@ -37,8 +37,8 @@ def run(inputs: list[Path], csv: Path, slides: Path | None, labels: Path | None,
         if slides:
             atomic.write(slides, tables.slide_table(measured))
         say(f"Wrote {csv}, from proposed outlines. {RESEARCH_ONLY}")
-        if rows:
-            _tell(groups.compare(measured, rows), roc)
+        if labelled:
+            _tell(groups.compare(measured, labelled), roc)
     except StudyError as error:
         raise CommandError(error) from error
     return int(not complete)
@@ -50,11 +50,11 @@ def _measure(inputs: list[Path]) -> tuple[list[tables.Measured], bool]:
         complain(problem)
     for path, name in tqdm(found.names.items(), unit="image", leave=False, disable=None):
         try:
-            nuclei = examine([channel.pixels for channel in read_channels([path])]).nuclei
+            nuclei = examine(fuse([channel.pixels for channel in read_channels([path])])).nuclei
         except ChannelError as error:
             complain(str(error))
             continue
-        measured.append(tables.Measured(slide_of(path), name, nuclei))
+        measured.append(tables.Measured(slide_of(path), name, [each.stored for each in nuclei]))
         say(f"{name}: {len(nuclei)} {'nucleus' if len(nuclei) == 1 else 'nuclei'}")
     return measured, not found.problems and len(measured) == len(found.names)
 

@@ -1,18 +1,16 @@
 """The assays' jobs, as the worker does them."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.assays.chromatin import nucleus
 from karyodesk.assays.chromatin.specimen import examine
 from karyodesk.assays.dicentrics.candidates import Screening
 from karyodesk.assays.mfish import proposal
 from karyodesk.assays.mfish.painting import Painting
 from karyodesk.engine import jobs, process
-from karyodesk.model.assays import Find, Nucleus
+from karyodesk.model.assays import Find
 from karyodesk.model.outline import Outline, Point
 from karyodesk.model.proposal import CellProposal, Reading
 
@@ -29,14 +27,8 @@ def screened(job: jobs.Screen, pixels: Array) -> jobs.Screened:
 
 
 def examined(job: jobs.Examine, pixels: Array) -> jobs.Examined:
-    specimen = examine([pixels])
-    return jobs.Examined(job, specimen.dark_field, tuple(map(stored, specimen.nuclei)))
-
-
-def stored(measured: nucleus.Nucleus) -> Nucleus:
-    """NaN would differ from itself, and so amend every signed report."""
-    features = ((name, value if math.isfinite(value) else None) for name, value in measured.features.items())
-    return Nucleus(measured.outline, tuple(features))
+    specimen = examine(pixels)
+    return jobs.Examined(job, specimen.dark_field, tuple(each.stored for each in specimen.nuclei))
 
 
 class PaintedMetaphase:

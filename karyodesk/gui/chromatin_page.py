@@ -9,11 +9,9 @@ from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QApplication
 
 from karyodesk.analysis.separation.strokes import enclosed
-from karyodesk.assays import groups
-from karyodesk.assays.chromatin import tables
+from karyodesk.assays.chromatin import groups, tables
 from karyodesk.assays.chromatin.nucleus import SMALLEST, measure
 from karyodesk.assays.chromatin.study import StudyError
-from karyodesk.engine.assays import stored
 from karyodesk.gui import dialogs, gestures, marks, output
 from karyodesk.gui.assay_views import SHEET, AssayPage, FieldView
 from karyodesk.gui.cases import Cases
@@ -117,13 +115,13 @@ class ChromatinPage(AssayPage):
         if not outline or outline.area < SMALLEST:
             self.desk.said.emit("That is too small for a nucleus. Draw all the way round one.")
             return
-        self._chosen, drawn = outline, stored(*measure(pixels, [outline], cell.dark_field))
+        self._chosen, drawn = outline, measure(pixels, [outline], cell.dark_field)[0].stored
         self.desk.edit("Outline nucleus", lambda cell: nuclei.redraw(cell, drawn))
 
     def _export(self, what: str) -> None:
         def write(path: Path) -> None:
             table = tables.nucleus_table if what == "nuclei" else tables.slide_table
-            atomic.write(path, table(groups.measured(self.desk.case)))
+            atomic.write(path, table(tables.confirmed_in(self.desk.case)))
 
         suggested = self._cases.folder / f"{self.desk.editor.path.stem if self.desk.editor else ''} {what}"
         output.save(self, self.desk, "Export Confirmed Nuclei", suggested, {"CSV": (".csv",)}, write)
@@ -137,7 +135,9 @@ class ChromatinPage(AssayPage):
         case = self.desk.case
         QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            found = groups.compare(groups.measured(case), groups.read_labels(path), nuclei.fingerprint(case))
+            found = groups.compare(
+                tables.confirmed_in(case), groups.read_labels(path), nuclei.fingerprint(case)
+            )
         except StudyError as error:
             dialogs.message(self, f"The groups cannot be compared: {error}.")
         else:

@@ -1,5 +1,6 @@
 """A measured nucleus, and its picture."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from karyodesk.assays.chromatin.blobs import Blobs, find_blobs
 from karyodesk.assays.chromatin.conventional import SURROUNDINGS, conventional
 from karyodesk.assays.chromatin.pap import log_colour
 from karyodesk.assays.chromatin.structural import structural
+from karyodesk.model.assays import Nucleus
 from karyodesk.model.outline import Outline
 
 RESEARCH_ONLY = "Chromatin texture is a research measurement, not a diagnosis."
@@ -20,14 +22,21 @@ DARK, LIGHT = (213, 94, 0), (86, 180, 233)
 
 
 @dataclass(frozen=True, eq=False)
-class Nucleus:
+class Texture:
     outline: Outline
     dark: Blobs  # dense chromatin: dark in a stain, and bright in fluorescence
     light: Blobs
     features: Mapping[str, float]  # the same names, in the same order, for every nucleus
 
+    @property
+    def stored(self) -> Nucleus:
+        """NaN would differ from itself, and so amend every signed report."""
+        return Nucleus(
+            self.outline, tuple((k, v if math.isfinite(v) else None) for k, v in self.features.items())
+        )
 
-def measure(pixels: Array, outlines: Sequence[Outline], dark_field: bool = False) -> list[Nucleus]:
+
+def measure(pixels: Array, outlines: Sequence[Outline], dark_field: bool = False) -> list[Texture]:
     """The nuclei with these outlines, proposed or corrected, in a grey or colour image."""
     colour = log_colour(pixels)
     if dark_field:
@@ -39,7 +48,7 @@ def measure(pixels: Array, outlines: Sequence[Outline], dark_field: bool = False
     return [_measure(glow.astype(np.float32), colour[..., 1:], outline, dark_field) for outline in outlines]
 
 
-def _measure(stain: Array, tint: Array, outline: Outline, dark_field: bool) -> Nucleus:
+def _measure(stain: Array, tint: Array, outline: Outline, dark_field: bool) -> Texture:
     if outline.area < SMALLEST:
         raise ValueError(f"a nucleus of {outline.area} pixels is too small to measure")
     if dark_field:  # exposure is arbitrary, so the nucleus is its own unit
@@ -49,10 +58,10 @@ def _measure(stain: Array, tint: Array, outline: Outline, dark_field: bool) -> N
     density = stain[outline.window]
     dark, light = find_blobs(density, outline.mask)
     features = conventional(stain[wider], tint[wider], outline.within(top, left, *stain[wider].shape))
-    return Nucleus(outline, dark, light, features | structural(density, outline.mask, dark, light))
+    return Texture(outline, dark, light, features | structural(density, outline.mask, dark, light))
 
 
-def blob_picture(pixels: Array, nucleus: Nucleus, zoom: int = 4) -> Array:
+def blob_picture(pixels: Array, nucleus: Texture, zoom: int = 4) -> Array:
     """8-bit RGB of the nucleus's box, enlarged. Dark blobs have solid edges, and light ones dotted."""
     grey = np.atleast_3d(pixels[nucleus.outline.window]).mean(axis=2, dtype=np.float32)
     low, high = np.percentile(grey[nucleus.outline.mask], (0.5, 99.5))

@@ -1,38 +1,31 @@
-"""From an image, or a focus stack, to its measured nuclei. None of this needs torch."""
+"""From an image to its measured nuclei. None of this needs torch."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.foreground.survey import survey
 from karyodesk.assays.chromatin.field import field_nuclei
-from karyodesk.assays.chromatin.focus import fuse
-from karyodesk.assays.chromatin.nucleus import SMALLEST, Nucleus, measure
+from karyodesk.assays.chromatin.nucleus import SMALLEST, Texture, measure
 from karyodesk.assays.chromatin.pap import shipped_outliner
 
-Kind = Literal["pap", "field"]  # one Pap-stained cell, or a field with any number of nuclei
 LARGEST_CELL = 800  # pixels a side; a larger colour image is taken for a field
 
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    pixels: Array  # the image, or the fused stack
-    kind: Kind
     dark_field: bool
-    nuclei: tuple[Nucleus, ...]
+    nuclei: tuple[Texture, ...]
 
 
-def examine(planes: Sequence[Array], kind: Kind | None = None) -> Specimen:
-    """`planes` is one image, or the planes of a focus stack. With no `kind` it is told from the image."""
-    pixels = fuse(planes)
+def examine(pixels: Array) -> Specimen:
+    """One Pap-stained cell, or a field with any number of nuclei."""
     if min(pixels.shape[:2]) < 16:
-        return Specimen(pixels, kind or "field", False, ())
-    kind = kind or ("pap" if _is_pap_cell(pixels) else "field")
-    dark_field = kind == "field" and survey(pixels).dark_field
-    found = [shipped_outliner().outline(pixels)] if kind == "pap" else field_nuclei(pixels, dark_field)
+        return Specimen(False, ())
+    single = _is_pap_cell(pixels)
+    dark_field = not single and survey(pixels).dark_field
+    found = [shipped_outliner().outline(pixels)] if single else field_nuclei(pixels, dark_field)
     outlines = [outline for outline in found if outline and outline.area >= SMALLEST]
-    return Specimen(pixels, kind, dark_field, tuple(measure(pixels, outlines, dark_field)))
+    return Specimen(dark_field, tuple(measure(pixels, outlines, dark_field)))
 
 
 def _is_pap_cell(pixels: Array) -> bool:

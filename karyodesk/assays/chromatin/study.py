@@ -23,20 +23,6 @@ class StudyError(Exception):
     """The labels cannot be learned from; the message says why."""
 
 
-@dataclass(frozen=True, eq=False)
-class Classifier:
-    """Extremely randomised trees. The same samples always give the same ones, so they need no storing."""
-
-    features: tuple[str, ...]  # the most telling first
-    medians: Array  # stand in for missing values
-    trees: ExtraTreesClassifier
-
-    def scores(self, samples: Sequence[Features]) -> Array:
-        """From 0 to 1; the higher, the more like the positive group."""
-        matrix = _matrix(samples, self.features)
-        return np.asarray(self.trees.predict_proba(np.where(np.isnan(matrix), self.medians, matrix))[:, 1])
-
-
 @dataclass(frozen=True)
 class Study:
     auc: float
@@ -44,7 +30,6 @@ class Study:
     roc: tuple[tuple[float, float], ...]  # false and true positive rates, from (0, 0) to (1, 1)
     scores: tuple[float, ...]  # each sample's, by the fold that did not see it
     selected: tuple[tuple[str, int], ...]  # features, and how many folds chose each
-    classifier: Classifier  # fitted on all samples, for new ones
 
 
 def folds(positive: Sequence[bool], groups: Sequence[str]) -> list[tuple[Array, Array]]:
@@ -63,11 +48,15 @@ def study(
     """Cross-validated by `groups` (slide, field or patient), with features selected inside each fold."""
     splits = folds(positive, groups)
     names, truth = tuple(among or samples[0]), np.array(positive, bool)
-    matrix, scores, chosen = _matrix(samples, names), np.zeros(len(samples)), Counter[str]()
+    matrix = np.array([[sample[name] for name in names] for sample in samples])
+    scores, chosen = np.zeros(len(samples)), Counter[str]()
     for train, test in splits:
-        classifier = _fit(matrix[train], truth[train], names)
-        scores[test] = classifier.scores([samples[i] for i in test])
-        chosen.update(classifier.features)
+        filled = (
+            SimpleImputer(strategy="median", keep_empty_features=True).fit(matrix[train]).transform(matrix)
+        )
+        columns, trees = _fit(filled[train], truth[train])
+        scores[test] = trees.predict_proba(filled[test][:, columns])[:, 1]
+        chosen.update(names[column] for column in columns)
     false, true, _ = roc_curve(truth, scores)
     return Study(
         float(roc_auc_score(truth, scores)),
@@ -75,23 +64,16 @@ def study(
         tuple(zip(false.tolist(), true.tolist(), strict=True)),
         tuple(scores.tolist()),
         tuple(chosen.most_common()),
-        _fit(matrix, truth, names),
     )
 
 
-def _matrix(samples: Sequence[Features], names: Sequence[str]) -> Array:
-    return np.array([[sample[name] for name in names] for sample in samples]).reshape(-1, len(names))
-
-
-def _fit(matrix: Array, truth: Array, names: Sequence[str]) -> Classifier:
-    """A first forest ranks the features, and a second is grown on the best of them."""
-    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-    filled = imputer.fit_transform(matrix)
+def _fit(matrix: Array, truth: Array) -> tuple[Array, ExtraTreesClassifier]:
+    """A first forest ranks the columns, and a second is grown on the best of them."""
     most = np.clip(min(truth.sum(), (~truth).sum()) // SAMPLES_A_FEATURE, 1, MOST_FEATURES)
-    chosen = np.argsort(-_forest(50, 2).fit(filled, truth).feature_importances_)[:most]
+    columns = np.argsort(-_forest(50, 2).fit(matrix, truth).feature_importances_)[:most]
     # With few features, small leaves would only learn noise.
-    trees = _forest(150, 2 if len(chosen) > 3 else max(2, len(truth) // 30)).fit(filled[:, chosen], truth)
-    return Classifier(tuple(names[i] for i in chosen), imputer.statistics_[chosen], trees)
+    leaf = 2 if len(columns) > 3 else max(2, len(truth) // 30)
+    return columns, _forest(150, leaf).fit(matrix[:, columns], truth)
 
 
 def _forest(trees: int, leaf: int) -> ExtraTreesClassifier:

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
-from karyodesk.assays.chromatin.nucleus import Nucleus
+from karyodesk.model import nuclei
+from karyodesk.model.assays import Nucleus
+from karyodesk.model.case import Case
 from karyodesk.storage.measurements import as_text
 
 Row = dict[str, str | float]
@@ -21,13 +23,22 @@ class Measured:
     nuclei: Sequence[Nucleus]
 
 
+def confirmed_in(case: Case) -> list[Measured]:
+    return [Measured(c.slide, c.name, nuclei.confirmed(c)) for c in case.cells if not c.excluded]
+
+
+def features_of(nucleus: Nucleus) -> dict[str, float]:
+    """NaN for what cannot be told."""
+    return {name: math.nan if value is None else value for name, value in nucleus.features}
+
+
 def slide_features(measured: Iterable[Measured]) -> dict[str, dict[str, float]]:
     """For each slide with a nucleus, every feature's mean and standard deviation over its nuclei."""
     values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for each in measured:
         for nucleus in each.nuclei:
-            for name, value in nucleus.features.items():
-                values[each.slide][name] += [value] if math.isfinite(value) else []
+            for name, value in nucleus.features:
+                values[each.slide][name] += [] if value is None else [value]
     return {
         slide: {
             f"{name}_{statistic}": summary(sample) if len(sample) >= fewest else math.nan
@@ -45,7 +56,7 @@ def nucleus_table(measured: Iterable[Measured]) -> bytes:
             box = nucleus.outline
             place = {"x_px": box.left + box.width // 2, "y_px": box.top + box.height // 2}
             rows.append(
-                {"slide": each.slide, "image": each.image, "nucleus": number, **place, **nucleus.features}
+                {"slide": each.slide, "image": each.image, "nucleus": number, **place, **features_of(nucleus)}
             )
     return _csv(("slide", "image", "nucleus"), rows)
 

@@ -78,10 +78,6 @@ class Finder:
             tuple(c for c in fragments if c.score >= LIKELY_FRAGMENT),
         )
 
-    def read(self, pixels: Array, outlines: Sequence[Outline], cell: Sequence[Outline]) -> list[Candidate]:
-        """The likeliest centromeres of `outlines`. Their sizes are judged against the whole `cell`."""
-        return [s.likeliest() for s in self._look(pixels, outlines, cell or outlines)] if outlines else []
-
     def _look(self, pixels: Array, outlines: Sequence[Outline], cell: Sequence[Outline]) -> list[_Seen]:
         strips = Strips(pixels, survey(pixels), cell)
         seen = []

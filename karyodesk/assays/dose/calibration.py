@@ -1,10 +1,10 @@
 """A calibration table, `dose,cells,dicentrics`, as a spreadsheet saves it."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from karyodesk.assays import sheets
 from karyodesk.assays.dose import DoseError
 from karyodesk.assays.dose.curve import Curve, DosePoint, fit
 from karyodesk.assays.dose.distribution import MOST_CELLS
@@ -12,33 +12,18 @@ from karyodesk.assays.dose.distribution import MOST_CELLS
 COLUMNS = ("dose", "cells", "dicentrics")
 HIGHEST_DOSE = 50.0  # Gy; no lymphocyte assay goes further, so a higher figure is in another unit
 HIGHEST_YIELD = 46
-_LARGEST_FILE = 1_000_000
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’ ])\d{3}(\1\d{3})*")
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
-
-Row = tuple[int, list[str]]  # a line's number, and its values in the order of COLUMNS
 
 
 def read_curve(path: Path) -> Curve:
     """The curve fitted to a file. Errors name the file."""
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise DoseError("this is too large for a calibration table")
-        return fit(parse_points(path.read_text(encoding="utf-8-sig", errors="replace")))
-    except OSError as error:
-        raise DoseError(f"{path}: cannot be read ({error.strerror})") from error
-    except DoseError as error:
-        raise DoseError(f"{path}: {error}") from error
+    with sheets.reading(path, DoseError) as lines:
+        return fit(_points(list(_rows(lines))))
 
 
-def parse_points(text: str) -> list[DosePoint]:
+def _points(rows: list[sheets.Row]) -> list[DosePoint]:
     """Rows with the same dose, as from several donors, stay apart."""
-    if "\0" in text:
-        raise DoseError('this is not a CSV file in UTF-8. Save it from the spreadsheet as "CSV UTF-8"')
-    try:
-        rows = list(_rows(text.splitlines(keepends=True)))
-    except csv.Error as error:
-        raise DoseError(f"this cannot be read as CSV ({error})") from error
     decimal_marks = {mark for _, (dose, _, _) in rows for mark in ".," if mark in dose}
     points = []
     for line, (dose, cells, dicentrics) in rows:
@@ -58,14 +43,16 @@ def parse_points(text: str) -> list[DosePoint]:
     return points
 
 
-def _rows(lines: list[str]) -> Iterator[Row]:
-    start, dialect, header = _header(lines)
+def _rows(lines: list[str]) -> Iterator[sheets.Row]:
+    """With their values in the order of COLUMNS."""
+    if not (table := sheets.from_header(lines, lambda cells: set(COLUMNS) <= set(map(_name, cells)))):
+        raise DoseError("no line names the columns dose, cells and dicentrics. The dose must be in Gy")
+    (first, headings), *rows = table
+    header = list(map(_name, headings))
     for name in COLUMNS:
         if header.count(name) > 1:
-            raise DoseError(f'line {start + 1}: two columns are named "{name}"')
-    reader = csv.reader(lines[start + 1 :], delimiter=dialect.delimiter, skipinitialspace=True)
-    for row in reader:
-        line, row = start + 1 + reader.line_num, [" ".join(value.split()) for value in row]
+            raise DoseError(f'line {first}: two columns are named "{name}"')
+    for line, row in rows:
         if any(row[len(header) :]):
             raise DoseError(
                 f"line {line}: more values than columns. With decimal commas, separate by semicolons"
@@ -76,19 +63,8 @@ def _rows(lines: list[str]) -> Iterator[Row]:
             yield line, values
 
 
-def _header(lines: list[str]) -> tuple[int, type[csv.Dialect], list[str]]:
-    """Titles may stand above it. Its line tells the dialect, since it holds no decimal comma."""
-    for index, line in enumerate(lines):
-        if all(name in line.lower() for name in COLUMNS) and any(mark in line for mark in ",;\t"):
-            dialect = csv.Sniffer().sniff(line.replace('"', ""), ",;\t")
-            names = [_name(cell) for cell in next(csv.reader([line], dialect, skipinitialspace=True))]
-            if set(COLUMNS) <= set(names):
-                return index, dialect, names
-    raise DoseError("no line names the columns dose, cells and dicentrics. The dose must be in Gy")
-
-
 def _name(heading: str) -> str:
-    return re.sub(r"[\s_/(\[]+gy[)\]]?$", "", heading.strip().lower())
+    return re.sub(r"[\s_/(\[]+gy[)\]]?$", "", heading.lower())
 
 
 def _number(text: str, column: str) -> float:

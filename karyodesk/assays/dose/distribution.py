@@ -1,8 +1,6 @@
 """How the dicentrics of a sample fall among its cells."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scipy.special import gammaincinv
@@ -22,12 +20,6 @@ class Distribution:
             raise DoseError(f"a number of cells must lie between 0 and {MOST_CELLS:,}")
         if not self.cells:
             raise DoseError("no cells have been scored")
-
-    @classmethod
-    def of(cls, dicentrics: Iterable[int]) -> "Distribution":
-        """From the confirmed dicentrics of each scored cell."""
-        tally = Counter(dicentrics)
-        return cls(tuple(tally[number] for number in range(max(tally, default=0) + 1)))
 
     @classmethod
     def parse(cls, text: str) -> "Distribution":

@@ -1,86 +1,82 @@
 """A kit's labelling table as CSV: a row for each chromosome and a column for each dye, or the reverse."""
 
-import csv
-import io
 import re
+import unicodedata
 from itertools import zip_longest
 from pathlib import Path
 
+from karyodesk.assays import sheets
 from karyodesk.assays.mfish.kits import Kit, KitError, plain
 from karyodesk.model.proposal import CLASSES
 
 _YES = {"x", "×", "1", "+", "y", "yes", "true", "✓", "✔", "●", "•", "■"}
 _NO = {"", "0", "-", "–", "—", "n", "no", "false"}
-_LARGEST_FILE = 100_000
-_LAYOUT = "give a row for each of chromosomes 1 to 22, X and Y, under a row that names the dyes"
+_LAYOUT = "give a row for each of chromosomes 1 to 22, X and Y, and a named column for each dye"
+
+Grid = list[tuple[str, ...]]
 
 
 def read_kit(path: Path) -> Kit:
     """The kit takes the file's name. Errors name the file."""
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise KitError("this is too large for a labelling table")
-        return parse_kit(path.stem, path.read_text("utf-8-sig", errors="replace"))
-    except OSError as error:
-        raise KitError(f"{path}: cannot be read ({error.strerror})") from error
-    except KitError as error:
-        raise KitError(f"{path}: {error}") from error
+    with sheets.reading(path, KitError) as lines:
+        fullest = max(lines, key=lambda line: sum(map(line.count, sheets.DELIMITERS)), default="")
+        if not any(mark in fullest for mark in sheets.DELIMITERS):
+            raise KitError(f"this is not a table; {_LAYOUT}")
+        columns = list(zip_longest(*(cells for _, cells in sheets.rows(lines, fullest)), fillvalue=""))
+        rows = list(zip(*columns, strict=True))
+        # The chromosomes stand in whichever column, or row, names most of them.
+        grid, at = max(
+            ((grid, at) for grid in (rows, columns) for at in range(len(grid[0]))),
+            key=lambda place: len({_label(line[place[1]]) for line in place[0]} & set(CLASSES)),
+        )
+        return _kit(path.stem.encode(errors="replace").decode(), grid, at)
 
 
-def parse_kit(name: str, text: str) -> Kit:
-    """`text` is CSV, or cells pasted from a spreadsheet."""
-    if "\0" in text:
-        raise KitError('this is not a CSV file in UTF-8. Save it from the spreadsheet as "CSV UTF-8"')
-    try:
-        fullest = max(text.splitlines() or [""], key=lambda line: len(re.findall("[,;\t]", line)))
-        delimiter = csv.Sniffer().sniff(fullest.replace('"', ""), ",;\t").delimiter
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        grid = [[" ".join(cell.split()) for cell in row] for row in rows]
-    except csv.Error as error:
-        raise KitError(f"this is not a table; {_LAYOUT}") from error
-    columns = [list(column) for column in zip_longest(*grid, fillvalue="")]
-    grid = [list(row) for row in zip(*columns, strict=True)]
-    # The chromosomes stand in whichever row or column names most of them.
-    lines, at = max(
-        ((lines, at) for lines, across in ((grid, columns), (columns, grid)) for at in range(len(across))),
-        key=lambda place: len({_label(line[place[1]]) for line in place[0]} & set(CLASSES)),
-    )
-    return _kit(name, lines, at)
-
-
-def _kit(name: str, lines: list[list[str]], at: int) -> Kit:
-    labels = [_label(line[at]) for line in lines]
+def _kit(name: str, grid: Grid, at: int) -> Kit:
+    """Column `at` names the chromosomes."""
+    labels = [_label(line[at]) for line in grid]
     if missing := [label for label in CLASSES if label not in labels]:
         raise KitError(f"chromosome {missing[0]} is missing; {_LAYOUT}")
     if twice := [label for label in CLASSES if labels.count(label) > 1]:
         raise KitError(f"chromosome {twice[0]} is listed twice")
-    above = [line for line in lines[: min(map(labels.index, CLASSES))] if any(line[:at] + line[at + 1 :])]
-    if not above:
+    above = grid[: min(map(labels.index, CLASSES))]
+    headers = [line for line in above if any(map(plain, line[:at] + line[at + 1 :]))]
+    if not headers:
         raise KitError(f"the dyes have no names; {_LAYOUT}")
-    body = [lines[labels.index(label)] for label in CLASSES]
     dyes, marks = [], []
-    for column, dye in enumerate(above[-1]):
-        cells = [line[column] for line in body]
-        remarks = not {cell.casefold() for cell in cells} & {*_YES, dye.casefold()} and any(
-            len(cell) > 4 for cell in cells
-        )
-        if column == at or not any(cells) or remarks or plain(dye) == "dapi":
+    for column, dye in enumerate(headers[-1]):
+        cells = [grid[labels.index(label)][column] for label in CLASSES]
+        painted = [_mark(cell, dye) for cell in cells]
+        if column == at or plain(dye) == "dapi" or _is_remarks(cells, painted):
             continue
         if not dye:
             raise KitError(f"column {column + 1} has marks but no dye's name")
+        if None in painted:
+            cell, label = cells[painted.index(None)][:40], CLASSES[painted.index(None)]
+            raise KitError(
+                f'"{cell}" for chromosome {label} under {dye} is unclear; write x or 1, or leave it empty'
+            )
         dyes.append(dye)
-        marks.append([_mark(cell, dye, label) for cell, label in zip(cells, CLASSES, strict=True)])
+        marks.append(list(map(bool, painted)))
+    if not dyes:
+        raise KitError(f"no column marks its chromosomes with x or 1; {_LAYOUT}")
     return Kit(name, tuple(dyes), tuple(zip(*marks, strict=True)))
 
 
 def _label(cell: str) -> str:
-    return re.sub(r"^(CHROMOSOME|CHR\.?|#)? ?0?|[.,]0+$", "", cell.upper())
+    return re.sub(r"^(CHROMOSOME|CHR\.?|#)? ?0?|[.,]0+$", "", unicodedata.normalize("NFKC", cell).upper())
 
 
-def _mark(cell: str, dye: str, label: str) -> bool:
-    mark = re.sub(r"[.,]0+$", "", cell.casefold())
-    if mark not in _YES | _NO and mark != dye.casefold():
-        raise KitError(
-            f'"{cell[:40]}" for chromosome {label} under {dye} is unclear; write x or 1, or leave it empty'
-        )
-    return mark not in _NO
+def _mark(cell: str, dye: str) -> bool | None:
+    """Whether it says that the dye paints the chromosome; None where that is unclear."""
+    mark = re.sub(r"(?<=\d)([.,]0+)?(e\+0+)?$", "", unicodedata.normalize("NFKC", cell).casefold())
+    if mark in _NO:
+        return False
+    return True if mark in _YES or mark == dye.casefold() else None
+
+
+def _is_remarks(cells: list[str], painted: list[bool | None]) -> bool:
+    """It paints nothing. But one word against a good part of the chromosomes is meant as a mark."""
+    words = [cell for cell, mark in zip(cells, painted, strict=True) if mark is None]
+    unknown_mark = len(set(words)) == 1 and 5 < len(words) < len(cells)
+    return not (any(painted) or unknown_mark)

@@ -6,10 +6,12 @@ from scipy import ndimage
 
 from karyodesk.assays.chromatin.blobs import find_blobs
 from karyodesk.assays.chromatin.focus import fuse
+from karyodesk.assays.chromatin.groups import compare, read_labels
 from karyodesk.assays.chromatin.nucleus import DARK, blob_picture, measure
 from karyodesk.assays.chromatin.specimen import examine
 from karyodesk.assays.chromatin.study import StudyError, folds, study
 from karyodesk.assays.chromatin.tables import Measured, nucleus_table, slide_table
+from karyodesk.model.assays import Nucleus
 from karyodesk.model.outline import Outline
 from karyodesk.training.simulator import simulate
 from tests.painted import pap_cell
@@ -22,24 +24,23 @@ def features(**options):
 
 def test_a_pap_cell_is_outlined_and_drawn():
     pixels, mask = pap_cell()
-    specimen = examine([pixels])
-    (nucleus,) = specimen.nuclei
-    assert specimen.kind == "pap" and nucleus.outline.iou(Outline.from_mask(mask)) > 0.85
+    (nucleus,) = examine(pixels).nuclei
+    assert nucleus.outline.iou(Outline.from_mask(mask)) > 0.85
     assert not (nucleus.dark.labels * nucleus.light.labels).any()
     assert (blob_picture(pixels, nucleus) == DARK).all(axis=2).any()
 
 
 def test_only_nuclei_are_found_in_a_field():
     field = simulate(nuclei=0, width=6).pixels.copy()
-    assert not examine([field]).nuclei
+    assert not examine(field).nuclei
     field = np.pad(field, ((0, 120), (0, 0)), constant_values=np.median(field))
     rows, columns = np.indices(field.shape)
     for column in (150, 10):  # the frame cuts the second
         field[np.hypot(rows - len(field) + 60, columns - column) < 40] = 110
     for pixels in (field, 255 - field):
-        (nucleus,) = examine([pixels]).nuclei
+        (nucleus,) = examine(pixels).nuclei
         assert nucleus.outline.area == pytest.approx(np.pi * 40**2, rel=0.12)
-    assert not examine([np.random.default_rng(0).normal(200, 2, (300, 300))]).nuclei
+    assert not examine(np.random.default_rng(0).normal(200, 2, (300, 300))).nuclei
 
 
 def test_blobs_and_their_dynamics():
@@ -69,7 +70,7 @@ def test_a_stack_is_sharper_than_its_planes():
 
 
 def test_tables_keep_text_as_text():
-    nuclei = examine([pap_cell()[0]]).nuclei
+    nuclei = [each.stored for each in examine(pap_cell()[0]).nuclei]
     measured = [Measured("=A", "a.png", nuclei), Measured("=A", "b.png", nuclei), Measured("B", "c.png", ())]
     cells, slides = (
         list(csv.DictReader(t(measured).decode("utf-8-sig").splitlines()))
@@ -93,6 +94,27 @@ def test_a_study_finds_the_telling_feature_and_is_not_fooled_by_groups():
         positive,
         groups,
     )
-    assert found.auc > 0.95 and found.classifier.features[0] == "real" and found.roc[-1] == (1, 1)
+    assert found.auc > 0.95 and found.selected[0] == ("real", 5) and found.roc[-1] == (1, 1)
     with pytest.raises(StudyError, match="one has 2"):
         folds(positive[:16], groups[:16])
+
+
+def test_labels_match_however_they_are_typed(tmp_path):
+    dot = Outline.from_mask(np.ones((1, 1), bool))
+    found = [Measured("A", f"Zoe\u0308 {n}.PNG", [Nucleus(dot, (("size", n % 2),))]) for n in range(21)]
+    rows = [f"zoë {n}.png;{('Even', 'ODD ')[n % 2]};{('Donor', 'donor')[n % 2]} {n // 2}" for n in range(20)]
+    (path := tmp_path / "labels.csv").write_text(
+        "\n".join(["Image;Label;Group", *rows, "lost;odd;"]), "utf-8"
+    )
+    assert compare(found, read_labels(path)).samples == (
+        "20 of 21 nuclei, in 10 independent groups; nothing was measured for 1 of the labelled images"
+    )
+    for text, cause in (
+        ("image,label\na,x\nA,y", "line 3: a has another label"),
+        ("slide,label\n,x", "line 2: a label, but no slide"),
+        ("slide,label\nB,x", "none of the measured slides, such as A"),
+        ("image\na", "must name the columns"),
+    ):
+        path.write_text(text)
+        with pytest.raises(StudyError, match=cause):
+            compare(found, read_labels(path))

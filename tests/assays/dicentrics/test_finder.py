@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from karyodesk.analysis.shape.axis import medial_axis
+from karyodesk.assays.dicentrics.candidates import Candidate
 from karyodesk.assays.dicentrics.finder import Finder
 from karyodesk.assays.dicentrics.joins import joins
 from karyodesk.benchmarks.assays.dicentrics import labelled_boxes, matched
@@ -73,7 +74,6 @@ def test_every_centromere_is_placed_and_the_aberrations_lead(spread, finder):
     leading = {outlines.index(c.outline): c.dicentrics for c in screening.dicentrics[:2]}
     assert leading == {DICENTRIC: 1, TRICENTRIC: 2}
     assert [outlines.index(c.outline) for c in screening.fragments] == [FRAGMENT]
-    assert finder.read(pixels, [outlines[DICENTRIC]], outlines) == [screening.objects[DICENTRIC]]
 
 
 def test_a_dicentric_cut_in_two_is_offered_whole_and_once(spread, finder):
@@ -107,9 +107,8 @@ def test_a_cell_with_nothing_left_offers_nothing(spread, finder):
     assert not finder.screen(spread[0], replace(spread[1], chromosomes=())).dicentrics
 
 
-def test_the_benchmark_matches_each_labelled_box_once(spread, finder, tmp_path):
-    outlines = [c.outline for c in spread[1].chromosomes]
-    first, second = finder.read(spread[0], outlines[:2], outlines)
+def test_the_benchmark_matches_each_labelled_box_once(spread, tmp_path):
+    first, second = (Candidate(c.outline, c.reading.axis, (), 1.0) for c in spread[1].chromosomes[:2])
     o = first.outline
     box = f"{(o.left + o.width / 2) / 1600} {(o.top + o.height / 2) / 800} {o.width / 1600} {o.height / 800}"
     (tmp_path / "cell.txt").write_text(f"0 0.5 0.5 0.1 0.1\n1 {box}\n")

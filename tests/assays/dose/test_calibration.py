@@ -3,7 +3,7 @@ import re
 import pytest
 
 from karyodesk.assays.dose import DoseError
-from karyodesk.assays.dose.calibration import parse_points, read_curve
+from karyodesk.assays.dose.calibration import read_curve
 from tests.assays.dose.iaea import POINTS, TABLE
 
 EUROPEAN = TABLE.replace(",", ";").replace(".", ",")
@@ -48,6 +48,7 @@ def test_a_table_as_spreadsheets_save_it(tmp_path, text):
         (TABLE.encode("utf-16").decode(errors="replace"), "CSV UTF-8"),
     ],
 )
-def test_a_fault_is_named(text, cause):
+def test_a_fault_is_named(tmp_path, text, cause):
+    (path := tmp_path / "curve.csv").write_bytes(text.encode())
     with pytest.raises(DoseError, match=cause):
-        parse_points(text)
+        read_curve(path)

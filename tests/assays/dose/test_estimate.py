@@ -83,7 +83,7 @@ def test_the_limits_cover_a_known_partial_exposure_about_95_times_in_100():
         curve = fit([p._replace(dicentrics=x) for p, x in zip(POINTS, cells, strict=True)])
         hit = rng.random(1000) < survivors / (survivors + 1 - body)
         part = estimate(
-            Distribution.of((hit * rng.poisson(CURVE.yield_at(dose), 1000)).tolist()), curve
+            Distribution(tuple(np.bincount(hit * rng.poisson(CURVE.yield_at(dose), 1000)).tolist())), curve
         ).partial_body
         covered.append((part.dose.low < dose < part.dose.high, part.body.low < body < part.body.high))
     assert np.mean(covered, axis=0) == pytest.approx((0.95, 0.95), abs=0.03)

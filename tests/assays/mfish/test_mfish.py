@@ -3,7 +3,7 @@ import pytest
 
 from karyodesk.analysis.pairing.assign import assign
 from karyodesk.assays.mfish.changes import Segment, exchanges, segments
-from karyodesk.assays.mfish.kit_table import parse_kit, read_kit
+from karyodesk.assays.mfish.kit_table import read_kit
 from karyodesk.assays.mfish.kits import Kit, KitError, known_kits
 from karyodesk.assays.mfish.painting import paint
 from karyodesk.assays.mfish.pictures import channel_strips, false_colour, overlay
@@ -92,7 +92,16 @@ def test_pictures(cell, painting):
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("rows", [TABLE, list(zip(*TABLE, strict=True)), [["My kit"], [], *TABLE, []]])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        TABLE,
+        list(zip(*TABLE, strict=True)),
+        [["My kit"], [], *TABLE, []],
+        [[*TABLE[0], "Remark"], ["-"] * 6, *([*row, "dim" * (row[0] == "4")] for row in TABLE[1:])],
+        [TABLE[0], *([row[0], *("1E+00" if mark else "0.0" for mark in row[1:])] for row in TABLE[1:])],
+    ],
+)
 def test_a_table_is_read_as_it_is_saved(tmp_path, delimiter, rows):
     (tmp_path / "Own.csv").write_text("\r\n".join(map(delimiter.join, rows)), "utf-8-sig")
     assert read_kit(tmp_path / "Own.csv") == OWN
@@ -105,13 +114,16 @@ def test_a_table_is_read_as_it_is_saved(tmp_path, delimiter, rows):
         ([*TABLE, TABLE[3]], "chromosome 3 is listed twice"),
         ([*TABLE[:-1], ["Y", *TABLE[1][1:]]], "1 and Y have the same dyes"),
         ([*TABLE[:-1], ["Y", "maybe"]], '"maybe" for chromosome Y'),
+        ([[*row[:-1], row[-1].replace("x", "positive")] for row in TABLE], '"positive" for chromosome 16'),
+        ([["Chromosome", "Dyes"], *([c, f"FITC + Cy{c}"] for c in CLASSES)], "no column marks"),
         (TABLE[1:], "dyes have no names"),
         ([], "not a table"),
     ],
 )
-def test_a_bad_table_names_the_cause(rows, cause):
+def test_a_bad_table_names_the_cause(tmp_path, rows, cause):
+    (tmp_path / "Own.csv").write_text("\n".join(map(",".join, rows)))
     with pytest.raises(KitError, match=cause):
-        parse_kit("Own", "\n".join(map(",".join, rows)))
+        read_kit(tmp_path / "Own.csv")
 
 
 def test_the_shipped_tables_follow_from_their_measurements():
