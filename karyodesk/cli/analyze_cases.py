@@ -9,11 +9,13 @@ from pathlib import Path
 
 from karyodesk.cli.console import complain, counted
 from karyodesk.editor import partners, proposals
+from karyodesk.editor.editor import Editor
 from karyodesk.model import edits
 from karyodesk.model.case import Cell, Image, Method
+from karyodesk.model.record import Record
 from karyodesk.storage import images
-from karyodesk.storage.case_file import CaseFile, CaseFileError, WriteError
-from karyodesk.storage.case_intake import Index, Intake, is_same_name
+from karyodesk.storage.case_file import CaseFileError, WriteError
+from karyodesk.storage.case_intake import CaseIntake, Index, is_same_name
 from karyodesk.storage.images import Pixels
 from karyodesk.storage.journal import Delivery, Journal
 
@@ -46,8 +48,9 @@ def renamed(cell: Cell, name: str) -> Cell:
 class Cases:
     """The cases in one folder. Each is locked only while a cell is written."""
 
-    def __init__(self, folder: Path, journal: Journal) -> None:
-        self._folder, self._journal = folder, journal
+    def __init__(self, folder: Path, journal: Journal, record: Record) -> None:
+        """A new case starts from `record`."""
+        self._folder, self._journal, self._record = folder, journal, record
         self._indexes: dict[Path, Index] = defaultdict(Index)
         # Those for which cells wait, and why.
         self._blocked = {self._path(name): "" for name in journal.waiting()}
@@ -57,14 +60,14 @@ class Cases:
     def check(case: Path) -> None:
         """Raises CaseFileError, unless all that is wrong is that somebody has it open."""
         if case.exists():
-            with closing(Intake(case, or_view=True)) as file:
+            with closing(CaseIntake(case, or_view=True)) as file:
                 if file.read_only and "already open" not in file.read_only:
                     raise WriteError(case, file.read_only)
 
     def find(self, case: Path, digest: str, *names: str) -> Cell | None:
         with suppress(CaseFileError):  # it is named when the cell cannot be written
             if case.exists():
-                with closing(Intake(case, read_only=True)) as file:
+                with closing(CaseIntake(case, read_only=True)) as file:
                     return self._find(file, case, digest, *names)
         return None
 
@@ -115,7 +118,7 @@ class Cases:
         """Says what each case holds, and returns whether that is all."""
         waiting = {self._path(name): cells for name, cells in self._journal.waiting().items()}
         for case in self._indexes:
-            with suppress(CaseFileError), closing(Intake(case, read_only=True)) as file:
+            with suppress(CaseFileError), closing(CaseIntake(case, read_only=True)) as file:
                 complain(f"{case} holds {counted(file.count(), 'cell')}")
         for case, cells in waiting.items():
             cause = self._blocked.get(case, "")
@@ -130,14 +133,14 @@ class Cases:
             complain(f"{error} Its new cells are kept, and will be added when they can be.")
         self._blocked[case] = str(error)
 
-    def _find(self, file: Intake, case: Path, digest: str, *names: str) -> Cell | None:
+    def _find(self, file: CaseIntake, case: Path, digest: str, *names: str) -> Cell | None:
         return next(filter(None, (file.find(self._indexes[case], digest, n) for n in names if n)), None)
 
     def _write(self, case: Path, it: Delivery, pixels: Pixels | None) -> Cell:
         """The case is looked at anew, since a reviewer may have been in it while the engine worked."""
         if not case.exists():
-            CaseFile.create(case).close()
-        with closing(Intake(case)) as file:
+            Editor.create(case, self._record).close()
+        with closing(CaseIntake(case)) as file:
             cell = self._find(file, case, it.digest, it.name, it.former)
             if not cell:
                 cell = new_cell(it, file.next_cell_id())

@@ -11,7 +11,8 @@ from pathlib import Path
 from karyodesk.cli.analyze_cases import Cases, answered, new_cell, renamed
 from karyodesk.cli.analyze_karyograms import Karyograms
 from karyodesk.cli.console import CommandError, complain, counted
-from karyodesk.cli.outputs import make_folder, prepare
+from karyodesk.cli.outputs import make_folder, prepare, require_suffix
+from karyodesk.editor.shelf import Shelf
 from karyodesk.engine.batch import Analysis
 from karyodesk.engine.order import Order
 from karyodesk.model.case import Cell
@@ -37,6 +38,8 @@ class Places:
     def check(self) -> None:
         if self.case and self.coco and self.case.resolve() == self.coco.resolve():
             raise CommandError("--case and --coco name the same file")
+        if self.case and not self.case.exists():  # the editor knows a case by its suffix
+            require_suffix(self.case, SUFFIX)
         if self.coco:
             prepare(self.coco)
         for folder in filter(None, [self.karyograms, self.cases, self.case and self.case.parent]):
@@ -67,7 +70,9 @@ class Outputs:
             journal = stack.enter_context(closing(Journal.beside(file)))
         self._journal = journal
         folder = places.cases or (places.case and places.case.parent)
-        self._cases = Cases(folder, journal) if folder and journal else None
+        self._cases = (
+            Cases(folder, journal, Shelf.of_user().lab().new_record()) if folder and journal else None
+        )
         self._coco = stack.enter_context(closing(CocoFile(places.coco))) if places.coco else None
         self._coco_due: float | None = None  # when to write it, if it lacks anything
         self._coco_rested, self._coco_ours = 0.0, False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -18,7 +17,7 @@ from karyodesk.editor.scene import Scene
 from karyodesk.engine import jobs
 from karyodesk.model import edits, scoring, signing
 from karyodesk.model.assays import Assay
-from karyodesk.model.case import USUAL, Case, Cell, Image, Method
+from karyodesk.model.case import USUAL, Case, Cell, Image, Method, digest_of
 from karyodesk.model.edits import EditError
 from karyodesk.model.outline import Outline, Point
 from karyodesk.model.proposal import CellProposal
@@ -117,7 +116,7 @@ class Editor:
         """A new cell for each (name, content), as one gesture. Returns the cells' ids."""
         cells, contents = {}, {}
         for cell_id, (name, data) in enumerate(files, self._file.next_cell_id()):
-            digest = hashlib.sha256(data).hexdigest()
+            digest = digest_of(data)
             cells[cell_id] = Cell(
                 cell_id, name, (Image(digest, name),), method=self._shared_method(), simulated=simulated
             )
@@ -136,7 +135,7 @@ class Editor:
         """Adds each (name, content) to the cell as a further image, in one gesture."""
         cell, contents = self._cell(cell_id), {}
         for name, data in files:
-            digest = hashlib.sha256(data).hexdigest()
+            digest = digest_of(data)
             cell, contents[digest] = edits.add_image(cell, Image(digest, name)), data
         self._write("gesture", "Add image to cell", {cell_id: cell}, contents)
 

@@ -1,6 +1,5 @@
 """Takes the engine's proposals into a cell. Nothing here changes a decision."""
 
-import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ import numpy as np
 from karyodesk.analysis.pairing.anomaly import FLAGGED, anomalies
 from karyodesk.analysis.pairing.assign import assign
 from karyodesk.analysis.quality import quality
-from karyodesk.model.case import Alternative, Cell, Chromosome, Image
+from karyodesk.model.case import Alternative, Cell, Chromosome, Image, digest_of
 from karyodesk.model.edits import fraction_along, turned, without_outdated
 from karyodesk.model.outline import Outline
 from karyodesk.model.presentation import Pose
@@ -23,7 +22,7 @@ _UNREAD = Reading((), (), (1 / len(CLASSES),) * len(CLASSES), 0.5, 1.0, 0.0, 0.0
 
 def proposed_cell(name: str, data: bytes, proposal: CellProposal) -> Cell:
     """The cell that the image file `data` gives, outside any case."""
-    return take_proposal(Cell(1, name, (Image(hashlib.sha256(data).hexdigest(), name),)), proposal)
+    return take_proposal(Cell(1, name, (Image(digest_of(data), name),)), proposal)
 
 
 def take_proposal(

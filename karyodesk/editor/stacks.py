@@ -1,14 +1,9 @@
 """Cells from several images of one field: M-FISH dyes, FISH channels, or the planes of a focus stack."""
 
-import hashlib
-import io
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
-import tifffile
 
 from karyodesk.assays.chromatin.focus import fuse
 from karyodesk.assays.layers import layers
@@ -17,11 +12,11 @@ from karyodesk.assays.mfish.identify import counterstains
 from karyodesk.assays.mfish.kits import Kit, KitError
 from karyodesk.assays.mfish.painting import paint
 from karyodesk.model.assays import Assay, Paint
-from karyodesk.model.case import Case, Cell, Image
+from karyodesk.model.case import Case, Cell, Image, digest_of
 from karyodesk.model.presentation import View
 from karyodesk.model.proposal import NoMetaphaseError
 from karyodesk.storage.channels import Channel, ChannelError, decode_channels, read_channels
-from karyodesk.storage.images import Pixels
+from karyodesk.storage.images import Pixels, encode
 from karyodesk.storage.inputs import slide_of
 
 
@@ -56,7 +51,7 @@ class Intake:
         name = os.path.commonprefix(names).rstrip(" ._-") or names[0]  # noqa: RUF071  names, not paths
         try:
             files = [(name, path.read_bytes()) for path, name in field.items()]
-            if twice := next(filter(None, (self._present.get(_digest(data)) for _, data in files)), None):
+            if twice := next(filter(None, (self._present.get(digest_of(data)) for _, data in files)), None):
                 raise ChannelError(f"{name}: already in the case, as {twice}")
             channels = decode_channels(files)
             if self._assay == "chromatin":
@@ -103,14 +98,8 @@ class Intake:
         return Cell(0, name, (image,), stain="DAPI", view=view, colours=self._embed(colours))
 
     def _embed(self, pixels: Pixels) -> str:
-        file, photometric = io.BytesIO(), "rgb" if pixels.ndim == 3 else "minisblack"
-        tifffile.imwrite(file, np.ascontiguousarray(pixels), photometric=photometric, compression="zlib")
-        return self._keep(file.getvalue())
+        return self._keep(encode(pixels))
 
     def _keep(self, data: bytes) -> str:
-        self.files[digest := _digest(data)] = data
+        self.files[digest := digest_of(data)] = data
         return digest
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -26,9 +26,8 @@ class ClusterPool:
         except ImportError as error:
             raise EngineError('--scheduler needs Dask: pip install "karyodesk[dask]"') from error
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures get our own messages
-        warnings.filterwarnings(
-            "ignore", "Sending large graph"
-        )  # unlike scattered data, it outlives a worker
+        # Pixels go in the task itself, which, unlike scattered data, outlives a worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
         self._address, self._tell, self._deserted = address, tell, False
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

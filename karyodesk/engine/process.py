@@ -6,10 +6,7 @@ import pkgutil
 import re
 import signal
 import threading
-from pathlib import Path
 from typing import Any
-
-from karyodesk.analysis.lab_profile import read_profile
 
 # Torch and OpenCV raise no MemoryError.
 _NO_MEMORY = re.compile(r"DefaultCPUAllocator|out of memory|Insufficient memory|bad_alloc")
@@ -47,8 +44,3 @@ def named(name: str) -> Any:
     # Spinning threads run several times slower once another program wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     return pkgutil.resolve_name(name)
-
-
-def load(analyzer: str, threads: int | None, profile: Path | None) -> Any:
-    """Raises ProfileError for a profile that cannot be used."""
-    return named(analyzer)(threads, read_profile(profile) if profile else None)

@@ -13,7 +13,7 @@ import numpy as np
 from skimage.measure import points_in_poly
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.analysis.lab_profile import ProfileError
+from karyodesk.analysis.lab_profile import ProfileError, read_profile
 from karyodesk.engine import jobs, process
 from karyodesk.model.case import USUAL
 from karyodesk.model.outline import Outline
@@ -46,7 +46,8 @@ class _Server:
         self._open: deque[tuple[object, set[Stain | None], Any]] = deque(maxlen=OPEN_IMAGES)
         self._broken = ""
         try:
-            self._analyzer = process.load(analyzer, process.spare_cores(), profile)
+            taught = read_profile(profile) if profile else None
+            self._analyzer = process.named(analyzer)(process.spare_cores(), taught)
         except ProfileError as error:
             self._broken = f"{error} To go on without it, drop it under Case ▸ Teach My Lab"
         except Exception as error:

@@ -1,5 +1,6 @@
 """A case holds cells; a cell holds its images and its chromosomes."""
 
+import hashlib
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,11 +36,16 @@ class Method:
 USUAL = Method()
 
 
+def digest_of(data: bytes) -> str:
+    """The name under which a case keeps a file."""
+    return hashlib.sha256(data).hexdigest()
+
+
 @dataclass(frozen=True)
 class Image:
     """Names an embedded file. Its pixels are loaded only when they are needed."""
 
-    digest: str  # SHA-256 of the original bytes
+    digest: str  # of the original bytes
     name: str
 
 

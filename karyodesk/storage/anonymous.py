@@ -1,20 +1,16 @@
 """A copy of a case for teaching or a second opinion. It is built up from what is known to name nobody."""
 
-import hashlib
-import io
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-import tifffile
-
-from karyodesk.model.case import Case, Cell, Chromosome, Image
+from karyodesk.model.case import Case, Cell, Chromosome, Image, digest_of
 from karyodesk.model.record import CONSTITUTIONAL, NEOPLASTIC, Record
 from karyodesk.model.result import standing
 from karyodesk.storage.case_file import CaseFile
-from karyodesk.storage.images import Pixels
+from karyodesk.storage.images import Pixels, encode
 
 CAUTION = "Its pixels are unchanged, so look for writing inside the images before you share it."
 
@@ -24,8 +20,8 @@ def write(case: Case, pixels_of: Callable[[str], Pixels], path: Path) -> None:
     files: dict[str, bytes] = {}
     renamed: dict[str, str] = {}  # the digest of the original would link the copy to it
     for digest in (digest for cell in case.cells for digest in _pictures(cell)):
-        data = _bare(pixels_of(digest))
-        renamed[digest] = hashlib.sha256(data).hexdigest()
+        data = encode(pixels_of(digest))
+        renamed[digest] = digest_of(data)
         files[renamed[digest]] = data
     cells = {number: _cell(cell, number, renamed) for number, cell in enumerate(case.cells, 1)}
     record = Record(
@@ -46,13 +42,6 @@ def _pictures(cell: Cell) -> list[str]:
     """Not its `sources`, which are whole files with their metadata."""
     layers = cell.paint.layers if cell.paint else ()
     return [*(image.digest for image in cell.images), *filter(None, [cell.colours]), *layers]
-
-
-def _bare(pixels: Pixels) -> bytes:
-    file = io.BytesIO()
-    photometric = "rgb" if pixels.ndim == 3 else "minisblack"
-    tifffile.imwrite(file, pixels, photometric=photometric, compression="zlib", software=False, metadata=None)
-    return file.getvalue()
 
 
 def _cell(cell: Cell, number: int, renamed: Mapping[str, str]) -> Cell:
@@ -89,6 +78,7 @@ def _cell(cell: Cell, number: int, renamed: Mapping[str, str]) -> Cell:
         karyotyped=cell.karyotyped,
         excluded=cell.excluded,
         cleared=cell.cleared,
+        noted=cell.noted,
         colours=renamed.get(cell.colours, ""),
         paint=paint,
         scoring=cell.scoring,

@@ -2,12 +2,18 @@
 
 import os
 import secrets
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from karyodesk.storage.images import format_of
 
 # Written near the start of every exported picture. Any other image may be somebody's only copy of a cell.
 EXPORT_MARK = "Karyodesk karyogram export"
+ABANDONED_SECONDS = 24 * 3600  # long, since a share's clock need not agree with ours
 
 
 class ExportError(Exception):
@@ -46,22 +52,41 @@ def check_target(path: Path) -> None:
         raise ExportError(f"{path} cannot be written (read-only)")
 
 
-def write(path: Path, data: bytes) -> None:
+def write(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Writes a temporary file beside `path` and renames it. An earlier export of that name is replaced."""
     check_target(path)
     target = _beyond_links(path)  # a link stays a link
-    temporary = target.with_name(f".karyodesk-{secrets.token_hex(6)}.part")
     try:
-        try:
+        with unfinished(target.parent) as temporary:
             with temporary.open("xb") as file:
-                file.write(data)
+                with suppress(OSError):  # there may be no earlier file, and some shares have no modes
+                    shutil.copymode(target, temporary)
+                file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
                 os.fsync(file.fileno())
             temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise _failure(path, error) from error
+
+
+@contextmanager
+def unfinished(folder: Path) -> Iterator[Path]:
+    """A hidden name to write under. Whatever still has that name at the end is removed."""
+    _sweep(folder)
+    path = folder / f".karyodesk-{secrets.token_hex(6)}.part"
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+@cache
+def _sweep(folder: Path) -> None:
+    """What a kill left behind can hold patient data. Once a folder, since a batch writes thousands there."""
+    with suppress(OSError):
+        for path in folder.glob(f".karyodesk-{'[0-9a-f]' * 12}.part*"):  # with SQLite's journal
+            if time.time() - path.lstat().st_mtime > ABANDONED_SECONDS:
+                path.unlink()
 
 
 def _beyond_links(path: Path) -> Path:

@@ -4,51 +4,33 @@ from __future__ import annotations
 
 import gc
 import getpass
-import hashlib
 import os
 import sqlite3
-import struct
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
-from uuid import uuid4
 
 from filelock import Timeout
 from pydantic import StrictStr, TypeAdapter
 
-from karyodesk.model.case import Case, Cell
+from karyodesk.model.case import Case, Cell, digest_of
 from karyodesk.model.record import Record
 from karyodesk.model.report import Report
+from karyodesk.storage import atomic, case_format
 from karyodesk.storage.case_faults import blaming_damage, cause_of
 from karyodesk.storage.case_file_cells import JSON, check, decode, encode
 from karyodesk.storage.case_lock import holder, writer_lock
 
 SUFFIX = ".karyo"
-APPLICATION_ID = int.from_bytes(b"KARY")
-FORMAT = 1
 
-_SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-BEGIN;
-CREATE TABLE image (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE shape (digest TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE version (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE cell (id INTEGER PRIMARY KEY, version INTEGER REFERENCES version);
-CREATE TABLE step (
-    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, title TEXT NOT NULL, who TEXT NOT NULL, time TEXT NOT NULL,
-    karyotype TEXT NOT NULL);
-CREATE TABLE record (step INTEGER PRIMARY KEY REFERENCES step, json TEXT NOT NULL);
-CREATE TABLE report (step INTEGER PRIMARY KEY REFERENCES step, json TEXT NOT NULL, pdf BLOB);
-CREATE TABLE change (
-    step INTEGER REFERENCES step, cell INTEGER REFERENCES cell,
-    before INTEGER REFERENCES version, after INTEGER REFERENCES version, PRIMARY KEY (step, cell));
-COMMIT;
+_CELLS = """
+SELECT cell, version, after FROM (SELECT cell, after, max(step) FROM change GROUP BY cell)
+LEFT JOIN cell ON id = cell ORDER BY cell
 """
 _CELL_NAMES = """
 SELECT cell, json_extract(json, '$.name') FROM version
@@ -58,7 +40,6 @@ JOIN (SELECT cell, max(after) AS last FROM change GROUP BY cell) ON id = last
 _KEEP_IMAGE = """
 INSERT INTO image VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data
 """
-_JOURNAL_MARK = bytes.fromhex("d9d505f920a163d7")
 _RECORD, _RECORDS = TypeAdapter(Record), TypeAdapter(list[Record], config=JSON)
 _REPORTS = TypeAdapter(list[Report], config=JSON)
 
@@ -93,8 +74,9 @@ class CaseFile:
         """`or_view` opens even a case that cannot be written. A file that is refused is left as it was."""
         self.path = path.resolve()
         with self._failing("opened"), ExitStack() as held:
-            _check_header(self.path)
-            _check_journal(self.path)
+            if refusal := case_format.refusal(self.path):
+                raise CaseFileError(f"{self.path.name} {refusal}.")
+            case_format.check_journal(self.path)
             # Why it cannot be written, if it cannot.
             self.read_only = "it was opened read-only" if read_only else _claim(self.path, held)
             if self.read_only and not (read_only or or_view):
@@ -107,16 +89,14 @@ class CaseFile:
             # SQLite itself does not notice a file that ends within its last page.
             if self.path.stat().st_size < self._one("PRAGMA page_count") * self._one("PRAGMA page_size"):
                 raise sqlite3.DatabaseError("the file is cut short")
-            # A trigger, a view or a computed column would run a stranger's SQL.
-            if _definitions(self._db) != _own_definitions():
-                raise sqlite3.DatabaseError("another program has altered its tables")
+            case_format.check_tables(self._db)
             self._last_step = self._one("SELECT max(id) FROM step")
             self._held = held.pop_all()
 
     @classmethod
     def create(cls, path: Path) -> CaseFile:
         with _new_file(path) as db:
-            db.executescript(_SCHEMA)
+            case_format.create(db)
         return cls(path)
 
     def copy_to(self, path: Path) -> CaseFile:
@@ -133,8 +113,12 @@ class CaseFile:
 
     def case(self) -> Case:
         with self._failing("read"), _no_collection():
-            rows = self._db.execute("SELECT id, version FROM cell WHERE version NOT NULL ORDER BY id")
-            return Case(tuple(self._cell_of(*row) for row in rows.fetchall()), self.record())
+            rows = self._db.execute(_CELLS).fetchall()
+            if any(version != logged for _, version, logged in rows):
+                raise sqlite3.DatabaseError("its history is damaged")
+            return Case(
+                tuple(self._cell(cell, version) for cell, version, _ in rows if version), self.record()
+            )
 
     def record(self) -> Record:
         return self._record_at(self._last_step or 0)
@@ -149,14 +133,15 @@ class CaseFile:
     def image(self, digest: str) -> bytes:
         with self._failing("read"):
             data: bytes = self._one("SELECT data FROM image WHERE digest = ?", digest)
-            if hashlib.sha256(data).hexdigest() != digest:
+            if digest_of(data) != digest:
                 raise sqlite3.DatabaseError("an image in it is damaged")
             return data
 
     def steps(self) -> list[Step]:
         with self._failing("read"):
-            rows = self._db.execute("SELECT id, kind, title, who, time, karyotype FROM step ORDER BY id")
-            return [Step(*row) for row in _STEPS.validate_python(rows.fetchall())]
+            for part in ("record", "change"):  # undo would not miss a row that is gone
+                self._rows(part)
+            return [Step(*row) for row in _STEPS.validate_python(self._rows("step"))]
 
     def subjects(self) -> dict[int, list[str]]:
         """For each step, the cells and the details that it changed, or the concerns that its signer saw."""
@@ -181,7 +166,7 @@ class CaseFile:
     def reports(self) -> dict[int, Report]:
         """The report as each signature left it, by step."""
         with self._failing("read"):
-            rows = self._db.execute("SELECT step, json FROM report ORDER BY step").fetchall()
+            rows = self._rows("report")
             with blaming_damage("a signed report in it is damaged"):
                 found = {step: _REPORTS.validate_json(text)[0] for step, text in rows}
                 for cell in (c for r in found.values() for c in r.content.karyograms + r.content.partials):
@@ -190,14 +175,15 @@ class CaseFile:
 
     def pdf(self, revision: int) -> bytes:
         with self._failing("read"):
-            query = "SELECT pdf FROM report WHERE pdf NOT NULL ORDER BY step LIMIT 1 OFFSET ?"
-            return bytes(self._one(query, revision - 1))
+            step = "SELECT step FROM report WHERE pdf NOT NULL ORDER BY step LIMIT 1 OFFSET ?"
+            [[pdf]] = self._rows("pdf", f"step = ({step})", revision - 1)
+            return bytes(pdf)
 
     def before(self, step: Step) -> dict[int, Cell | None]:
         """The cells that `step` changed, as it found them; None for one that it added."""
         with self._failing("read"):
-            rows = self._db.execute("SELECT cell, before FROM change WHERE step = ?", (step.id,)).fetchall()
-            return {cell: None if version is None else self._cell_of(cell, version) for cell, version in rows}
+            rows = self._rows("change", "step = ?", step.id)
+            return {cell: None if old is None else self._cell(cell, old) for _, cell, old, _ in rows}
 
     def record_before(self, step: Step) -> Record | None:
         """None if `step` left the record alone."""
@@ -252,26 +238,29 @@ class CaseFile:
                     {"step": step, "id": cell_id, "new": version},
                 )
                 db.execute("INSERT OR REPLACE INTO cell VALUES (?, ?)", (cell_id, version))
+            case_format.seal(db)
         self._last_step = step
         return Step(step, *row)
 
     def _record_at(self, step: int) -> Record:
         with self._failing("read"):
-            query = "SELECT json FROM record WHERE step <= ? ORDER BY step DESC LIMIT 1"
-            rows = self._db.execute(query, (step,)).fetchall()
+            rows = self._rows("record", "step = (SELECT max(step) FROM record WHERE step <= ?)", step)
             with blaming_damage("its case details are damaged"):
                 [record] = _RECORDS.validate_json(f"[{rows[0][0]}]") if rows else [Record()]
                 return record
 
-    def _cell_of(self, cell_id: int, version: int) -> Cell:
-        if (cell := self._cell(version)).id != cell_id:
-            raise sqlite3.DatabaseError("a cell in it is damaged")
-        return cell
-
-    def _cell(self, version: int) -> Cell:
-        text = self._one("SELECT json FROM version WHERE id = ?", version)
+    def _cell(self, cell_id: int, version: int) -> Cell:
+        rows = self._rows("version", "id = ?", version)
         with blaming_damage("a cell in it is damaged"):
-            return decode(text, partial(self._one, "SELECT CAST(json AS BLOB) FROM shape WHERE digest = ?"))
+            cell = decode(
+                rows[0][0], partial(self._one, "SELECT CAST(json AS BLOB) FROM shape WHERE digest = ?")
+            )
+            if cell.id != cell_id:
+                raise ValueError("it is another cell's")
+            return cell
+
+    def _rows(self, part: str, where: str = "", *values: object) -> list[list[Any]]:
+        return case_format.rows(self._db, part, where, *values)
 
     def _one(self, query: str, *values: object) -> Any:
         rows = self._db.execute(query, values).fetchall()
@@ -314,62 +303,20 @@ def _no_collection() -> Iterator[None]:
         gc.enable()
 
 
-def _check_header(path: Path) -> None:
-    """Read without SQLite, which would recover another program's journal and so change its file."""
-    with path.open("rb") as file:
-        header = file.read(72)
-    if not header:
-        raise CaseFileError(f"{path.name} is empty.")
-    magic, version, application = struct.unpack(">16s44xI4xI", header.ljust(72, b"\0"))
-    if magic == b"SQLite format 3\0" and len(header) < 72:
-        raise CaseFileError(f"{path.name} is cut short.")
-    if (magic, application) != (b"SQLite format 3\0", APPLICATION_ID):
-        raise CaseFileError(f"{path.name} is not a Karyodesk case.")
-    if version > FORMAT:
-        raise CaseFileError(f"{path.name} was written by a newer Karyodesk. Update Karyodesk to open it.")
-
-
-def _check_journal(path: Path) -> None:
-    """One that ends in the mark names a further file, which SQLite would delete. Ours never do."""
-    journal = Path(f"{path}-journal")
-    try:
-        with journal.open("rb") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - len(_JOURNAL_MARK), 0))
-            end = file.read()
-    except FileNotFoundError:
-        return
-    if end == _JOURNAL_MARK:
-        raise sqlite3.DatabaseError(f"{journal.name} beside it is not Karyodesk's, so move that away")
-
-
-def _definitions(db: sqlite3.Connection) -> set[tuple[str]]:
-    return set(db.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL"))
-
-
-@cache
-def _own_definitions() -> set[tuple[str]]:
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-        db.executescript(_SCHEMA)
-        return _definitions(db)
-
-
 @contextmanager
 def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
     """A database that appears under `path` only once it is whole."""
-    unfinished = path.with_name(f".{uuid4().hex}.partial")
 
     def refuse_if_taken() -> None:
         if os.path.lexists(path):  # a link too, though its file may be away today
             raise CaseFileError(f"{path.name} already exists, and a case never replaces a file.")
 
     try:
-        try:
-            refuse_if_taken()
+        refuse_if_taken()
+        with atomic.unfinished(path.parent) as unfinished:
             with closing(sqlite3.connect(unfinished, isolation_level=None)) as db:
                 yield db
             refuse_if_taken()  # a large case takes long to copy
             unfinished.rename(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
         raise CaseFileError(f"{path.name} could not be created: {cause_of(error)}.") from error

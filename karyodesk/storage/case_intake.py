@@ -27,7 +27,7 @@ def is_same_name(one: str, other: str) -> bool:
     return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
 
 
-class Intake(CaseFile):
+class CaseIntake(CaseFile):
     def find(self, index: Index, digest: str, name: str) -> Cell | None:
         """The cell of that file."""
         with self._failing("read"):
@@ -35,7 +35,7 @@ class Intake(CaseFile):
             query = "SELECT id, version FROM cell WHERE id = ? AND version NOT NULL"
             for cell_id, known_as in index.cells.get(_key(digest, name), {}).items():
                 if is_same_name(known_as, name) and (row := self._db.execute(query, (cell_id,)).fetchone()):
-                    cell = self._cell_of(*row)
+                    cell = self._cell(*row)
                     if cell.images[0] == Image(digest, known_as):  # or it has been renamed since
                         return cell
         return None

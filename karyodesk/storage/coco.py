@@ -1,8 +1,6 @@
 """Cells as a COCO file, for scoring and for other programs."""
 
 import json
-import os
-import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +17,14 @@ from karyodesk.model.proposal import MARKER
 from karyodesk.storage import atomic
 
 Annotation = dict[str, Any]
+
+_OPENING = '{"info": {"description": "Chromosomes proposed by Karyodesk"}, "images": ['
+
+
+def is_ours(path: Path) -> bool:
+    """Whether the file is as a `CocoFile` began it. Raises OSError."""
+    with path.open("rb") as file:
+        return file.read(len(_OPENING)) == _OPENING.encode()
 
 
 def annotations(cell: Cell, shape: tuple[int, ...]) -> list[Annotation]:
@@ -79,21 +85,11 @@ class CocoFile:
 
     def write(self) -> None:
         """A reader finds the earlier file or the new one, and never a part."""
-        atomic.check_target(self.path)
-        target = self.path.resolve()
-        temporary = target.with_name(f".karyodesk-{secrets.token_hex(6)}.part")
         with self._failing():
-            try:
-                with temporary.open("x", encoding="ascii") as file:
-                    file.writelines(self._text())
-                    file.flush()
-                    os.fsync(file.fileno())
-                temporary.replace(target)
-            finally:
-                temporary.unlink(missing_ok=True)
+            atomic.write(self.path, map(str.encode, self._text()))
 
     def _text(self) -> Iterator[str]:
-        yield '{"info": {"description": "Chromosomes proposed by Karyodesk"}, "images": ['
+        yield _OPENING
         sizes = self._db.execute("SELECT name, height, width FROM cell ORDER BY rowid")
         for image, (name, height, width) in enumerate(sizes, 1):
             row = {"id": image, "file_name": name, "height": height, "width": width}
@@ -113,7 +109,5 @@ class CocoFile:
     def _failing(self) -> Iterator[None]:
         try:
             yield
-        except OSError as error:
-            raise atomic.ExportError(f"{self.path} cannot be written ({error.strerror or error})") from error
         except sqlite3.Error as error:
             raise atomic.ExportError(f"{self.path} has no room in the temporary folder ({error})") from error

@@ -61,6 +61,14 @@ def decode(data: bytes) -> Pixels:
         return np.ascontiguousarray(_upright(_plain(samples), orientation))
 
 
+def encode(pixels: Pixels) -> bytes:
+    """A lossless TIFF with no metadata."""
+    file = io.BytesIO()
+    photometric = "rgb" if pixels.ndim == 3 else "minisblack"
+    tifffile.imwrite(file, pixels, photometric=photometric, compression="zlib", software=False, metadata=None)
+    return file.getvalue()
+
+
 def is_image(path: Path) -> bool:
     """Whether a file found in a folder is meant as an image, by its name or else by its content."""
     if path.suffix.lower() in SUFFIXES:

@@ -1,7 +1,6 @@
 """From the names that a user typed or dropped to the images to analyse, and what to call each."""
 
 import glob
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from karyodesk.model.case import digest_of
 from karyodesk.storage import folders
 from karyodesk.storage.images import Pixels
 
@@ -37,7 +37,7 @@ class Loaded:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+        return digest_of(self.data)
 
 
 @dataclass

@@ -1,12 +1,12 @@
 """Images as a scanner finishes them. It looks again and again, since a network share sends no events."""
 
-import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from karyodesk.model.case import digest_of
 from karyodesk.storage import atomic, folders, images, inputs
 from karyodesk.storage.inputs import Loaded, Source
 
@@ -37,9 +37,7 @@ class Watch:
     def __init__(self, tops: list[Path], subfolders: bool, tell: Callable[[str], None]) -> None:
         self._tops, self._subfolders, self._tell = inputs.shortest_names(tops), subfolders, tell
         self._files: dict[Path, _File] = {}
-        self._gone: dict[
-            str, _File
-        ] = {}  # by digest: those that went lately, and may be back by another name
+        self._gone: dict[str, _File] = {}  # by digest; they went lately, and may be back by another name
         self._troubles: set[str] = set()
         self._next_look = 0.0
         self._look()
@@ -124,7 +122,7 @@ class Watch:
             return None
         if _signature(path) != file.signature:
             return None
-        digest, earlier = hashlib.sha256(data).hexdigest(), file.digest
+        digest, earlier = digest_of(data), file.digest
         file.digest = digest
         # Some writers claim the whole size first, and such a file decodes with its last rows black.
         if data.endswith(_UNFILLED):

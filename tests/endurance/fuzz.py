@@ -30,8 +30,8 @@ from karyodesk.model.edits import EditError
 from karyodesk.model.result import result
 from karyodesk.page import export, report
 from karyodesk.page.renderer import Renderer
-from karyodesk.storage import catalogue, images, measurements
-from karyodesk.storage.case_file import FORMAT, CaseFileError
+from karyodesk.storage import case_format, catalogue, images, measurements
+from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.channels import ChannelError, read_channels
 from tests import standin
 from tests.endurance import capped, damage
@@ -40,7 +40,7 @@ from tests.iscn.test_checker import VALID
 from tests.storage.test_images import COLOUR, DEEP, EXACT, GREY, saved, tiff
 
 FOLDER = Path(sys.argv[1])
-KEPT = unpack(FORMAT, FOLDER / "kept")
+KEPT = unpack(case_format.FORMAT, FOLDER / "kept")
 TURNED = Image.Exif()
 TURNED[274] = 6
 IMAGES = [
@@ -105,7 +105,7 @@ def iscn(number):
 
 @cache
 def live_text():
-    """The JSON of the kept case's present state. It has no checksum, and is little of the file."""
+    """The JSON of the kept case's present state. It is little of the file."""
     query = """SELECT json FROM version WHERE id IN (SELECT version FROM cell) UNION ALL
         SELECT json FROM record WHERE step = (SELECT max(step) FROM record) UNION ALL
         SELECT json FROM report WHERE step = (SELECT max(step) FROM report)"""
@@ -126,9 +126,19 @@ def damaged_case(chance):
     return damage.of_bytes(data, chance)
 
 
+def forge_checksums(path):
+    """As a stranger could, so that what lies behind the checksums is tried too."""
+    with suppress(sqlite3.Error, ValueError), closing(sqlite3.connect(path)) as db, db:
+        db.execute("DELETE FROM checksum")
+        case_format.seal(db)
+
+
 def case(number):
-    path, data = FOLDER / "case.karyo", damaged_case(random.Random(number))
-    path.write_bytes(data)
+    path = FOLDER / "case.karyo"
+    path.write_bytes(damaged_case(random.Random(number)))
+    if forged := number % 2:
+        forge_checksums(path)
+    data = path.read_bytes()
     catalogue.entry(path).matches("test")
     try:
         editor = Editor.open(path)
@@ -137,9 +147,11 @@ def case(number):
         return "refused"
     with editor:
         try:
-            return use(editor)
+            outcome = use(editor)
         except CaseFileError:
             return "refused in part"
+    assert forged or outcome == "unharmed", "its checksums could have told"
+    return outcome
 
 
 @cache

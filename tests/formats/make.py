@@ -37,7 +37,7 @@ from karyodesk.model.record import NEOPLASTIC, Counts, Lab, Profile, Record
 from karyodesk.model.report import Letterhead
 from karyodesk.page import export, report
 from karyodesk.page.renderer import Renderer
-from karyodesk.storage.case_file import FORMAT
+from karyodesk.storage.case_format import FORMAT
 from tests import painted, standin
 from tests.assays.dose.iaea import POINTS
 from tests.formats.reading import KEPT, plain, read

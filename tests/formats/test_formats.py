@@ -6,7 +6,7 @@ import pytest
 
 from karyodesk.analysis import lab_profile
 from karyodesk.analysis.taught import unpack as network_of
-from karyodesk.storage import case_file
+from karyodesk.storage import case_format
 from tests.formats.reading import KEPT, plain, read, unpack
 
 
@@ -22,7 +22,7 @@ def losses(expected, found, place=""):
         yield f"{place}: {expected!s:.60} has become {found!s:.60}"
 
 
-@pytest.mark.parametrize("version", range(1, case_file.FORMAT + 1))
+@pytest.mark.parametrize("version", range(1, case_format.FORMAT + 1))
 def test_the_files_of_each_format_open_whole(version, tmp_path):
     assert (KEPT / f"{version}.zip").exists(), "A new format needs its files: python -m tests.formats.make"
     unpack(version, tmp_path)
@@ -33,5 +33,5 @@ def test_the_files_of_each_format_open_whole(version, tmp_path):
 
 
 def test_the_newest_files_hold_a_profile_of_the_present_format(tmp_path):
-    start = (unpack(case_file.FORMAT, tmp_path) / "lab.karyolab").read_bytes()[:2048]
+    start = (unpack(case_format.FORMAT, tmp_path) / "lab.karyolab").read_bytes()[:2048]
     assert f'"format":"{lab_profile.FORMAT}"'.encode() in start

@@ -25,6 +25,23 @@ def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path, monke
     assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("report.pdf", b"second")]
 
 
+def test_what_a_kill_left_long_ago_goes_with_the_next_export(tmp_path):
+    old, fresh = (tmp_path / f".karyodesk-{digit * 12}.part" for digit in "01")
+    for path in (old, fresh, foreign := tmp_path / ".karyodesk-notes.part"):
+        path.touch()
+    for path in (old, foreign):
+        os.utime(path, (0, 0))
+    atomic.write(tmp_path / "report.pdf", b"export")
+    assert set(tmp_path.glob(".*")) == {fresh, foreign}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+def test_a_private_file_stays_private(tmp_path):
+    (path := tmp_path / "report.pdf").touch(0o600)
+    atomic.write(path, b"export")
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_images_and_cases_are_kept_under_any_name(tmp_path):
     Image.new("L", (4, 4)).save(tmp_path / "image.pdf", "PNG")
     with closing(sqlite3.connect(tmp_path / "case.pdf")) as db:

@@ -10,9 +10,10 @@ import pytest
 
 from karyodesk.editor.editor import Editor
 from karyodesk.model import edits
-from karyodesk.storage import case_file
+from karyodesk.storage import case_file, case_format
 from karyodesk.storage.case_file import CaseFile, CaseFileError
 from tests import standin
+from tests.formats.reading import unpack
 
 TRIGGER = "CREATE TRIGGER wipe AFTER INSERT ON step BEGIN DELETE FROM image; END"
 VIEW = "DROP TABLE record", "CREATE VIEW record AS SELECT 1 AS step, '{}' AS json"
@@ -27,8 +28,16 @@ def sql(path, statement):
         db.execute(statement)
 
 
-def misspell(path, table, right, wrong):
-    sql(path, f"UPDATE {table} SET json = replace(json, '{right}', '{wrong}')")
+def forge(path, statement):
+    """With checksums to match, as a stranger could."""
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(statement)
+        db.execute("DELETE FROM checksum")
+        case_format.seal(db)
+
+
+def misspell(path, table, right, wrong, run=forge):
+    run(path, f"UPDATE {table} SET json = replace(json, '{right}', '{wrong}')")
 
 
 def test_the_state_the_image_and_the_audit_trail_are_in_the_file(editor):
@@ -63,10 +72,17 @@ def test_the_state_the_image_and_the_audit_trail_are_in_the_file(editor):
             lambda path: misspell(path, "version", '{"id":1,"name"', '{"id":3,"name"'),
             "a cell in it is damaged",
         ),
-        (lambda path: sql(path, "UPDATE step SET title = x'00'"), "file is damaged"),
-        (lambda path: sql(path, "INSERT INTO record VALUES (1, '[]')"), "details are damaged"),
-        (lambda path: sql(path, "DELETE FROM version"), "missing"),
-        (lambda path: sql(path, "UPDATE step SET kind = 'redo'"), "history is damaged"),
+        (lambda path: forge(path, "UPDATE step SET title = x'00'"), "file is damaged"),
+        (lambda path: forge(path, "INSERT INTO record VALUES (1, '[]')"), "details are damaged"),
+        (lambda path: sql(path, "DELETE FROM version"), "a cell in it is damaged"),
+        (
+            lambda path: misspell(path, "version", '"label":"1"', '"label":"7"', sql),
+            "a cell in it is damaged",
+        ),
+        (lambda path: sql(path, "UPDATE cell SET version = 1"), "history is damaged"),
+        (lambda path: sql(path, "UPDATE step SET who = 'another'"), "history is damaged"),
+        (lambda path: sql(path, "DELETE FROM change WHERE step = 1"), "history is damaged"),
+        (lambda path: forge(path, "UPDATE step SET kind = 'redo'"), "history is damaged"),
         (lambda path: sql(path, TRIGGER), "altered its tables"),
         (lambda path: sql(path, "ALTER TABLE step ADD more AS (upper(title))"), "altered its tables"),
         (lambda path: [sql(path, each) for each in VIEW], "altered its tables"),
@@ -80,6 +96,22 @@ def test_a_bad_file_is_refused_with_its_cause_and_left_untouched(editor, damage,
         with pytest.raises(CaseFileError, match=f"case.karyo .*{cause}"):
             Editor.open(editor.path)
     assert editor.path.read_bytes() == before
+
+
+def test_a_case_of_format_1_gains_checksums_with_its_first_change_and_not_before(tmp_path):
+    path = unpack(1, tmp_path) / "case.karyo"
+    before = path.read_bytes()
+    with Editor.open(path) as editor:
+        assert path.read_bytes() == before
+        editor.redo()
+    path.write_bytes(path.read_bytes().replace(b"%PDF-1", b"%PDF-2"))
+    with Editor.open(path) as reopened:
+        assert (reopened.case, reopened.signed) == (editor.case, editor.signed)
+        with pytest.raises(CaseFileError, match="signed report in it is damaged"):
+            reopened.pdf(reopened.signed[-1], None)
+    misspell(path, "record", "1980-02-29", "1980-02-28", sql)
+    with pytest.raises(CaseFileError, match="details are damaged"):
+        Editor.open(path)
 
 
 def test_a_missing_case_is_not_created_and_an_existing_file_is_not_replaced(tmp_path):
