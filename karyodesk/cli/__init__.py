@@ -49,7 +49,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     }
     parser = commands[words.pop(0)]() if words and words[0] in commands else _editor()
     options = vars(parser.parse_intermixed_args(words))
+    replace, outputs = options.pop("replace", False), options.pop("outputs", ())
     try:
+        if named := [(name, options[name]) for name in outputs if options[name] and not replace]:
+            from karyodesk.cli.outputs import spare
+
+            for name, path in named:
+                spare(path, name == "coco")
         status: int = importlib.import_module(f"karyodesk.cli.{options.pop('command')}").run(**options)
     except CommandError as error:
         complain(f"karyodesk: {error}")
@@ -66,6 +72,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"karyodesk {command}", description=description)
     parser.set_defaults(command=command)
+    return parser
+
+
+def _outputs(parser: argparse.ArgumentParser, *names: str) -> argparse.ArgumentParser:
+    """The files of these options must be new, unless the user says otherwise."""
+    parser.add_argument(
+        "--replace", action="store_true", help="replace files that exist; never a case or an image"
+    )
+    parser.set_defaults(outputs=names)
     return parser
 
 
@@ -100,7 +115,7 @@ def _analyze() -> argparse.ArgumentParser:
     either("--no-profile", action="store_true", help="Karyodesk as it comes, whatever was adopted")
     add("--foreground", metavar="METHOD", help="outline by the classical methods, as in local_otsu or kapur")
     add("--by-size", action="store_true", help="pair and order by size, with no human classes")
-    return parser
+    return _outputs(parser, "coco")
 
 
 def _train() -> argparse.ArgumentParser:
@@ -117,7 +132,7 @@ def _report() -> argparse.ArgumentParser:
     parser.add_argument("case", type=_path, metavar="CASE")
     parser.add_argument("--out", type=_path, metavar="FILE.pdf", required=True)
     parser.add_argument("--revision", type=_count, metavar="N", help="that signed revision, as it was signed")
-    return parser
+    return _outputs(parser, "out")
 
 
 def _export() -> argparse.ArgumentParser:
@@ -128,7 +143,7 @@ def _export() -> argparse.ArgumentParser:
     add("--csv", type=_path, metavar="FILE.csv", help="each chromosome's measurements")
     add("--fhir", type=_path, metavar="FILE.json", help="the result, as an HL7 FHIR R4 DiagnosticReport")
     add("--revision", type=_count, metavar="N", help="that signed revision's result")
-    return parser
+    return _outputs(parser, "csv", "fhir")
 
 
 def _iscn() -> argparse.ArgumentParser:
@@ -183,7 +198,7 @@ def _chromatin() -> argparse.ArgumentParser:
     add("--slides", type=_path, metavar="FILE", help="write a row for each slide, which is a folder")
     add("--labels", type=_path, metavar="FILE", help="compare two groups; CSV with label, and image or slide")
     add("--roc", type=_path, metavar="FILE.pdf", help="draw that comparison's ROC curve")
-    return parser
+    return _outputs(parser, "csv", "slides", "roc")
 
 
 def _benchmark() -> argparse.ArgumentParser:
@@ -191,7 +206,7 @@ def _benchmark() -> argparse.ArgumentParser:
     parser.add_argument("name", choices=BENCHMARKS, metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("data", type=_path, metavar="DATA_DIR", help="holds a folder for each labelled set")
     parser.add_argument("--json", type=_path, metavar="FILE", dest="out", help="write the figures there too")
-    return parser
+    return _outputs(parser, "out")
 
 
 def _path(text: str) -> Path:

@@ -1,5 +1,6 @@
 """Results go to standard output; problems and the progress bar to standard error."""
 
+import re
 import sys
 
 from tqdm import tqdm
@@ -23,4 +24,4 @@ def counted(number: int, noun: str) -> str:
 
 def _printable(line: str) -> str:
     """A file's name must not break the line or steer the terminal."""
-    return "".join("?" if character < " " else character for character in line)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line)

@@ -7,7 +7,9 @@ import pytest
 from pycocotools.coco import COCO
 
 from karyodesk.editor.editor import Editor
+from karyodesk.editor.shelf import Shelf
 from karyodesk.model import edits
+from karyodesk.model.record import NEOPLASTIC, Lab
 from tests.cli.blobs import DIE, INTERRUPT, RAISE, save_field
 from tests.cli.outputs import cells, names
 
@@ -84,6 +86,14 @@ def test_namesakes_and_earlier_karyograms_are_kept_apart(karyodesk):
     assert all(path.read_bytes() == content for path, content in before.items())
 
 
+def test_a_new_case_takes_the_labs_settings(karyodesk):
+    Shelf.of_user().keep_lab(lab := Lab((NEOPLASTIC,), "never", 2020))
+    save_field(Path("1.png"), [0])
+    karyodesk("analyze 1.png --case case.karyo")
+    with Editor.open(Path("case.karyo")) as editor:
+        assert editor.case.record == lab.new_record()
+
+
 def test_an_existing_case_keeps_its_corrections_and_gains_only_new_cells(karyodesk):
     save_field(Path("slide/1.png"), [0, 1])
     karyodesk("analyze slide --case case.karyo")
@@ -103,6 +113,7 @@ def test_an_existing_case_keeps_its_corrections_and_gains_only_new_cells(karyode
         ("--case 1.png", "not a Karyodesk case"),
         ("--coco other.karyo", "a case"),
         ("--case same --coco same", "the same file"),
+        ("--case 26-0412", "must end in .karyo"),
         ("--karyograms 1.png", "not a folder"),
     ],
 )
@@ -121,7 +132,7 @@ def test_ctrl_c_keeps_the_finished_cells_and_an_earlier_result(karyodesk):
     assert [len(cell.chromosomes) for cell in cells()] == [47]
     assert len(json.loads(Path("out.json").read_text())["annotations"]) == 47
     Path("out.json").write_text("complete")
-    karyodesk("analyze 1.png 2.png --coco out.json")
+    assert karyodesk("analyze 1.png 2.png --coco out.json --replace").status == 130
     assert Path("out.json").read_text() == "complete"
 
 

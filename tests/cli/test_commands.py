@@ -45,7 +45,8 @@ def test_a_bare_case_gives_a_draft_with_its_karyograms_and_is_left_alone(karyode
     [
         ("report gone.karyo --out a.pdf", "no such file"),
         ("report empty.png --out a.pdf", "not a Karyodesk case"),
-        ("report case.karyo --out case.karyo", "must end in .pdf"),
+        ("report case.karyo --out a.png", "must end in .pdf"),
+        ("report case.karyo --out case.karyo", "names a case"),
         ("report case.karyo --out a.pdf", "no karyogram"),
         ("report case.karyo --out a.pdf --revision 1", "has 0 signed revisions"),
         ("export case.karyo", "say what to export"),
@@ -61,6 +62,29 @@ def test_mistakes_get_a_plain_message(karyodesk, line, cause):
     assert result.status == 1
     assert cause in result.errors
     assert not Path("a.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "works"),
+    [
+        ("analyze 1.png --coco kept.json", True),
+        ("report case.karyo --out kept.pdf", True),
+        ("export case.karyo --csv kept.csv", True),
+        ("export case.karyo --fhir kept.json", True),
+        ("chromatin gone.png --csv kept.csv", False),
+        ("chromatin gone.png --csv new.csv --slides kept.csv", False),
+        ("chromatin gone.png --csv new.csv --labels gone.csv --roc kept.pdf", False),
+        ("benchmark accuracy . --json kept.json", False),
+    ],
+)
+def test_a_file_is_replaced_only_on_request(karyodesk, line, works):
+    save_field(Path("1.png"), [0])
+    karyodesk("analyze 1.png --case case.karyo")
+    (kept := Path(line.split()[-1])).write_bytes(b"a colleague's")
+    result = karyodesk(line)
+    assert (result.status, "add --replace" in result.errors, kept.read_bytes()) == (1, True, b"a colleague's")
+    assert "already exists" not in karyodesk(f"{line} --replace").errors
+    assert (kept.read_bytes() != b"a colleague's") == works
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
