@@ -37,7 +37,8 @@ class AbnormalityDialog(Form):
         classes = {label: label for label in CLASSES}
         self.kind = Choice({kind: kind.name for kind in KINDS}, KINDS[0])
         self.label = Choice(classes, own.label if own.label in CLASSES else CLASSES[0])
-        self.partner = Choice(classes, next(label for label in CLASSES if label != own.label))
+        flagged = [c.label for c in cell.unusual if c.open_flag and c.label in CLASSES]
+        self.partner = Choice(classes, next(label for label in (*flagged, *CLASSES) if label != own.label))
         self.level = Choice({level: f"{level} bands" for level in LEVELS}, cell.view.bands)
         for box in (self.kind, self.label, self.partner):
             box.setMaxVisibleItems(box.count())
@@ -63,6 +64,7 @@ class AbnormalityDialog(Form):
         self.text.textEdited.connect(self._adopt)
         self.text.setText(own.abnormality or next(iter(findings.recorded(desk.case, own.label)), ""))
         self._adopt()
+        self.text.setFocus()
         self.resize(820, min(660, self.screen().availableSize().height() - 70))
 
     def suggest(self, text: str, partners: Collection[int]) -> None:

@@ -20,7 +20,8 @@ from karyodesk.page.stance import Box
 
 NAMES, IDEOGRAM, BREAKS, DERIVATIVE = 46, 24, 46, 64  # the columns' widths, in screen pixels
 MARGIN, CAPTION = 18, 26
-WIDEST = 64  # of a chromosome
+WIDEST = 72  # of a chromosome
+BROADEST = 440  # of the whole drawing; what is compared must stand close
 
 
 def _box(area: QRectF) -> Box:
@@ -52,7 +53,7 @@ class BreakpointView(QWidget):
 
     def placed(self) -> list[tuple[Figure, QRectF]]:
         area = self._ideogram().translated(IDEOGRAM + BREAKS, 0)
-        area.setRight(self.width() - DERIVATIVE - 12)
+        area.setRight(self._frame().right() - DERIVATIVE - 12)
         return figures.line_up(self.figures, area, WIDEST)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -103,7 +104,7 @@ class BreakpointView(QWidget):
 
     def _draw_derivative(self, painter: QPainter, made: Makeup, beside: QRectF, ink: QColor) -> None:
         """As long as the real chromosome, with a bar for each piece that says where it comes from."""
-        box = QRectF(self.width() - DERIVATIVE, beside.top(), IDEOGRAM, beside.height())
+        box = QRectF(self._frame().right() - DERIVATIVE, beside.top(), IDEOGRAM, beside.height())
         draw_ideogram(painter, _box(box), made.segments, ink, 1)
         self._caption(painter, box, "Ring, opened" if made.ring else "Derivative")
         scale, top, x = box.height() / sum(s.length for s in made.segments), box.top(), box.right() + 6
@@ -125,12 +126,17 @@ class BreakpointView(QWidget):
         box = QRectF(over.center().x() - 50, self.height() - CAPTION, 100, CAPTION)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
+    def _frame(self) -> QRectF:
+        spare = max(self.width() - BROADEST, 0) / 2
+        return QRectF(self.rect()).adjusted(spare, MARGIN, -spare, -CAPTION - 8)
+
     def _ideogram(self) -> QRectF:
-        return QRectF(NAMES, MARGIN, IDEOGRAM, self.height() - MARGIN - CAPTION - 8)
+        frame = self._frame()
+        return QRectF(frame.left() + NAMES, frame.top(), IDEOGRAM, frame.height())
 
     def _band_at(self, position: QPointF) -> str:
         column = self._ideogram()
-        if position.x() > column.right() + BREAKS:
+        if not column.left() - NAMES <= position.x() <= column.right() + BREAKS:
             return ""
         at = (position.y() - column.top()) / column.height()
         return next((s.band for s in stripes((whole(self.label, self.level),)) if s.top <= at < s.bottom), "")

@@ -20,19 +20,23 @@ class Form(QDialog):
         self.setMinimumWidth(480)
         self.rows = QFormLayout()
         self.fault = theme.paragraph("fault")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._buttons = buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setObjectName("primary")
-        self.save.setDefault(True)
         buttons.accepted.connect(self._submit)
         buttons.rejected.connect(self.reject)
         self.body = QVBoxLayout()
-        layout = QVBoxLayout(self)
+        self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 16, 18, 14)
         layout.addLayout(self.rows)
         layout.addLayout(self.body, 1)
         layout.addWidget(self.fault)
-        layout.addWidget(buttons)
+
+    def open(self) -> None:
+        """The buttons join last, so that the keyboard starts in the first field and Enter does not cancel."""
+        self._layout.addWidget(self._buttons)
+        self.save.setDefault(True)
+        super().open()
 
     def store(self) -> bool:
         """Returns whether it is on disk. An EditError says what the reader must mend first."""

@@ -112,6 +112,12 @@ class Hand:
         for key in keys:
             QTest.keySequence(self.window.windowHandle(), QKeySequence(key))
 
+    def press(self, dialog, *keys):
+        """They go to whatever has the keyboard in it."""
+        self.wait(lambda: QApplication.activeWindow() is dialog)
+        for key in keys:
+            QTest.keySequence(dialog.windowHandle(), QKeySequence(key))
+
     def write(self, field, text):
         """Types over what the field holds."""
         self._focus()

@@ -46,13 +46,13 @@ def test_a_recurring_flag_is_recorded_and_a_lone_one_dismissed(launch, tmp_path)
         ["22", "9"],
         ["9", "22"],
     ]
-    QTest.mouseClick(dialog.save, LEFT)
+    hand.press(dialog, "Return")
     hand.keys("Tab", "Return")
     assert (tally.karyotype(hand.cell), status(hand.cell)) == (f"46,XY,{TERM}", "analysed")
 
     hand.turn_to("2.png")
     hand.keys("Ctrl+Return", "Shift+A")
-    QTest.keyClick(hand.dialog(AbnormalityDialog).text, Qt.Key.Key_Return)
+    hand.press(hand.dialog(AbnormalityDialog), "Return")
     hand.turn_to("3.png")
     hand.keys("Ctrl+Return", "Ctrl+2", "Del")
     page, index = hand.window.case_screen.compare, [cell.name for cell in hand.desk.order].index("3.png")
