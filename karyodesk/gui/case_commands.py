@@ -20,9 +20,6 @@ if TYPE_CHECKING:
 def add_case_menu(commands: Commands, window: Window) -> None:
     desk, menu = window.desk, window.menuBar().addMenu("C&ase")
 
-    def has_case() -> object:
-        return desk.editor
-
     def has_assay() -> object:
         return desk.case.record.assay in PAGE_NAMES
 
@@ -32,11 +29,13 @@ def add_case_menu(commands: Commands, window: Window) -> None:
             page,
             partial(desk.show_page, page),
             f"Ctrl+{number}",
-            has_assay if page == "Assay" else has_case,
+            has_assay if page == "Assay" else commands.has_case,
         )
         commands.switch(action, partial(lambda page: desk.page == page, page))
     menu.addSeparator()
-    commands.add(menu, "Case Details…", lambda: CaseForm(window, desk, window.shelf).open(), "F2", has_case)
+    commands.add(
+        menu, "Case Details…", lambda: CaseForm(window, desk, window.shelf).open(), "F2", commands.has_case
+    )
     commands.add(menu, "Lab Settings…", partial(lab_form.ask, window, desk, window.shelf))
     commands.add(menu, "Teach My Lab…", window.teach)
     commands.allow_on_every_page(*menu.actions())
@@ -47,15 +46,12 @@ def add_case_menu(commands: Commands, window: Window) -> None:
 def _add_to_cell_menu(commands: Commands, window: Window) -> None:
     desk, add = window.desk, partial(commands.add, commands.cell_menu)
 
-    def has_cell() -> object:
-        return desk.cell
-
     def rank() -> None:
         desk.best_first = not desk.best_first
         desk.refresh()
 
     commands.cell_menu.addSeparator()
-    add("Cell Details…", lambda: CellForm(window, desk).open(), "Ctrl+D", has_cell)
+    add("Cell Details…", lambda: CellForm(window, desk).open(), "Ctrl+D", commands.has_cell)
     add(
         "Confirm Band Level",
         partial(case_gestures.confirm_band_level, desk),
@@ -69,9 +65,11 @@ def _add_to_cell_menu(commands: Commands, window: Window) -> None:
         lambda: desk.cell and is_analysed(desk.cell),
     )
     commands.switch(karyotyped, lambda: desk.cell and status(desk.cell) == "karyotyped")
-    excluded = add("Excluded", partial(case_gestures.toggle_excluded, desk), "Ctrl+Shift+X", has_cell)
+    excluded = add(
+        "Excluded", partial(case_gestures.toggle_excluded, desk), "Ctrl+Shift+X", commands.has_cell
+    )
     commands.switch(excluded, lambda: desk.cell and desk.cell.excluded)
-    commands.switch(add("Best Cells First", rank, "", has_cell), lambda: desk.best_first)
+    commands.switch(add("Best Cells First", rank, "", commands.has_cell), lambda: desk.best_first)
 
 
 def _add_to_chromosome_menu(commands: Commands, window: Window) -> None:

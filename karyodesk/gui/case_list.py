@@ -88,7 +88,7 @@ class CaseList(QWidget):
             f"reading {len(self._found) - len(read)} more" * (len(read) < len(self._found)),
             f"recent, or in {folder}"
             if folder
-            else "Cases Folder adds all those in the lab's folder to the recent ones",
+            else "choose the lab's Cases Folder to list all that it holds",
         ]
         self.note.setText(self._fault or " · ".join(filter(None, parts)))
 

@@ -98,10 +98,10 @@ class Commands:
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         self.add(menu, "Open Simulated Sample", cases.open_sample)
         menu.addSeparator()
-        self.add(menu, "Add Images…", cases.choose_more_images, "Ctrl+I", self._has_case, "add")
-        self.add(menu, "Save Case", cases.save, "Ctrl+S", self._has_case)
-        self.add(menu, "Save Case As…", cases.save_as, "Ctrl+Shift+S", self._has_case)
-        self.add(menu, "Close Case", cases.close, "Ctrl+W", self._has_case)
+        self.add(menu, "Add Images…", cases.choose_more_images, "Ctrl+I", self.has_case, "add")
+        self.add(menu, "Save Case", cases.save, "Ctrl+S", self.has_case)
+        self.add(menu, "Save Case As…", cases.save_as, "Ctrl+Shift+S", self.has_case)
+        self.add(menu, "Close Case", cases.close, "Ctrl+W", self.has_case)
         self.allow_on_every_page(*menu.actions())
         menu.addSeparator()
 
@@ -118,7 +118,7 @@ class Commands:
                 window.reporter.print()
 
         def printable() -> bool:
-            return self._has_any() if desk.page == "Cell" else self._has_case()
+            return self.has_chromosomes() if desk.page == "Cell" else self.has_case()
 
         what = "this karyogram or, on the other pages, the report"
         self.allow_on_every_page(
@@ -141,18 +141,21 @@ class Commands:
         def select_all() -> None:
             desk.select(c.id for c in (desk.cell.chromosomes if desk.cell else ()))
 
-        self.add(menu, "Select All", select_all, "Ctrl+A", self._has_any)
-        self.add(menu, "Select None", self._window.escape, "Esc", self._has_cell)
+        self.add(menu, "Select All", select_all, "Ctrl+A", self.has_chromosomes)
+        self.add(menu, "Select None", self._window.escape, "Esc", self.has_cell)
         for name, step, key in (("Next", 1, "Right"), ("Previous", -1, "Left")):
             self.add(
-                menu, f"{name} Chromosome", partial(gestures.step_chromosome, desk, step), key, self._has_any
+                menu,
+                f"{name} Chromosome",
+                partial(gestures.step_chromosome, desk, step),
+                key,
+                self.has_chromosomes,
             )
 
     def _chromosome_menu(self) -> QMenu:
         desk, menu = self._desk, self._window.menuBar().addMenu("C&hromosome")
 
-        def chosen() -> bool:
-            return bool(desk.selection)
+        chosen = self.has_selection
 
         def move(label: str) -> None:
             gestures.classify(desk, desk.selection, label)
@@ -179,8 +182,8 @@ class Commands:
             "accept-all",
             "Accept the rest of this cell",
         )
-        self.add(menu, "Next to Check", reviewer.forward, "Tab", self._has_cell)
-        self.add(menu, "Previous to Check", reviewer.back, "Shift+Tab", self._has_cell)
+        self.add(menu, "Next to Check", reviewer.forward, "Tab", self.has_cell)
+        self.add(menu, "Previous to Check", reviewer.back, "Shift+Tab", self.has_cell)
         self.add(
             menu,
             "Bring Back",
@@ -204,29 +207,29 @@ class Commands:
     def _cell_menu(self) -> QMenu:
         desk, menu = self._desk, self._window.menuBar().addMenu("&Cell")
         for name, step, keys in (("Next", 1, "PgDown; Down"), ("Previous", -1, "PgUp; Up")):
-            self.add(menu, f"{name} Cell", partial(gestures.step_cell, desk, step), keys, self._has_cell)
+            self.add(menu, f"{name} Cell", partial(gestures.step_cell, desk, step), keys, self.has_cell)
         menu.addSeparator()
         again = menu.addMenu("Analyse Again As")
-        self._conditions.append((again.menuAction(), self._has_cell))
+        self._conditions.append((again.menuAction(), self.has_cell))
         for stain in (None, *STAINS):
             name = STAIN_NAMES[stain] if stain else "Detected stain"
             self.add(again, name, partial(gestures.analyse_again, desk, stain))
-        self.add(menu, "Remove Cell", partial(gestures.remove_cell, desk), "", self._has_cell)
+        self.add(menu, "Remove Cell", partial(gestures.remove_cell, desk), "", self.has_cell)
         return menu
 
     def _view_menu(self) -> None:
         window = self._window
         menu = window.menuBar().addMenu("&View")
-        self.add(menu, "Zoom In", partial(window.zoom, 1.4), "Ctrl++; Ctrl+=; +", self._has_cell)
-        self.add(menu, "Zoom Out", partial(window.zoom, 1 / 1.4), "Ctrl+-; -", self._has_cell)
-        self.add(menu, "Fit", lambda: window.workspace.fit(), "F", self._has_cell)
-        self.add(menu, "Whole Image", lambda: window.workspace.metaphase.fit_image(), "W", self._has_cell)
+        self.add(menu, "Zoom In", partial(window.zoom, 1.4), "Ctrl++; Ctrl+=; +", self.has_cell)
+        self.add(menu, "Zoom Out", partial(window.zoom, 1 / 1.4), "Ctrl+-; -", self.has_cell)
+        self.add(menu, "Fit", lambda: window.workspace.fit(), "F", self.has_cell)
+        self.add(menu, "Whole Image", lambda: window.workspace.metaphase.fit_image(), "W", self.has_cell)
         menu.addSeparator()
 
         def outlines() -> None:
             window.workspace.metaphase.show_outlines(action.isChecked())
 
-        action = self.add(menu, "Outlines and Numbers", outlines, "H", self._has_cell)
+        action = self.add(menu, "Outlines and Numbers", outlines, "H", self.has_cell)
         action.setCheckable(True)
         action.setChecked(True)
         for name, key in PANES.items():
@@ -235,11 +238,11 @@ class Commands:
                 name,
                 partial(window.toggle_pane, name),
                 key,
-                self._has_case,
+                partial(window.has_room_for, name),
                 "inspector" * (name == "Inspector"),
             )
             self.switch(toggle, partial(window.preferences.shown, name))
-        self.add(menu, "Reset Layout", window.reset_layout, "", self._has_case)
+        self.add(menu, "Reset Layout", window.reset_layout, "", self.has_case)
         menu.addSeparator()
         themes = menu.addMenu("Theme")
         group = QActionGroup(themes)
@@ -326,11 +329,14 @@ class Commands:
         for name, title in (("Undo", editor and editor.undo_title), ("Redo", editor and editor.redo_title)):
             self[name].setText(f"{name} {title}" if title else name)
 
-    def _has_case(self) -> bool:
+    def has_case(self) -> bool:
         return self._desk.editor is not None
 
-    def _has_cell(self) -> bool:
+    def has_cell(self) -> bool:
         return self._desk.cell is not None
 
-    def _has_any(self) -> bool:
+    def has_selection(self) -> bool:
+        return bool(self._desk.selection)
+
+    def has_chromosomes(self) -> bool:
         return bool(self._desk.cell and self._desk.cell.chromosomes)

@@ -1,6 +1,8 @@
 """One class across the cells, a card a cell. Cards are drawn as they come into sight, one at a time."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+import math
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,9 +20,10 @@ from karyodesk.page.stance import Box
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.images import ImageError
 
-WIDTH, HEIGHT, GAP = 156, 252, 10  # of a card, in screen pixels
+WIDTH, HEIGHT, GAP = 156, 252, 10  # of the smallest card, in screen pixels
+BROADEST, SLIMMEST = 250, 2.3  # of a card that has room to grow: its width, and its height over that
 CAPTION = 26
-WIDEST = 44  # of a chromosome
+WIDEST = 0.28  # of a chromosome, in card widths
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -35,6 +38,7 @@ class CompareCards(QWidget):
         self.label = ""
         self.cells: list[Cell] = []
         self._figures: dict[int, tuple[Cell, list[Figure] | None]] = {}  # None where the image is damaged
+        self._columns, self._size = 1, QSize(WIDTH, HEIGHT)
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._load_next)
         self.setAccessibleName("The class in each cell")
@@ -49,17 +53,17 @@ class CompareCards(QWidget):
 
     def card(self, index: int) -> QRectF:
         """Of that one of `cells`. The ideogram comes before them all, as -1."""
-        row, column = divmod(index + 1, max((self.width() - GAP) // (WIDTH + GAP), 1))
-        return QRectF(GAP + column * (WIDTH + GAP), GAP + row * (HEIGHT + GAP), WIDTH, HEIGHT)
+        row, column = divmod(index + 1, self._columns)
+        width, height = self._size.width(), self._size.height()
+        return QRectF(GAP + column * (width + GAP), GAP + row * (height + GAP), width, height)
 
     def tick_box(self, index: int) -> QRectF:
-        return self.card(index).adjusted(0, HEIGHT - CAPTION, 0, 0)
+        return self.card(index).adjusted(0, self._size.height() - CAPTION, 0, 0)
 
     def placed(self, index: int) -> list[tuple[Figure, QRectF]]:
         _, found = self._figures.get(self.cells[index].id, (None, None))
-        return figures.line_up(
-            found or [], self.card(index).adjusted(12, CAPTION + 18, -12, -CAPTION - 6), WIDEST
-        )
+        area = self.card(index).adjusted(12, CAPTION + 18, -12, -CAPTION - 6)
+        return figures.line_up(found or [], area, WIDEST * self._size.width())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -90,6 +94,12 @@ class CompareCards(QWidget):
                         self._timer.start()
 
     def _fit(self) -> None:
+        """Bands are compared by eye, so the cards grow into whatever room is in sight."""
+        room, cards = (self.parentWidget() or self).size() - QSize(GAP, GAP), len(self.cells) + 1
+        rows = math.ceil(cards / max(room.width() // (WIDTH + GAP), 1))
+        self._columns = math.ceil(cards / rows)
+        width = min(max(room.width() // self._columns - GAP, WIDTH), BROADEST)
+        self._size = QSize(width, min(max(room.height() // rows - GAP, HEIGHT), round(SLIMMEST * width)))
         self.setMinimumHeight(round(self.card(len(self.cells) - 1).bottom()) + GAP)
 
     def _load_next(self) -> None:
@@ -115,10 +125,12 @@ class CompareCards(QWidget):
         if self.label in ("", MARKER) or not self._desk.cell:
             return
         level = self._desk.cell.view.bands
-        strand, column = (whole(self.label, level),), card.adjusted(0, CAPTION + 4, -WIDTH / 2, -12)
+        strand, column = (whole(self.label, level),), card.adjusted(0, CAPTION + 4, -card.width() / 2, -12)
         figures.draw_field(painter, card, False)
         painter.setPen(renderer.QUIET)
-        painter.drawText(QRectF(card.left() + 10, card.top(), WIDTH, CAPTION), LEFT, f"ISCN, {level} bands")
+        painter.drawText(
+            QRectF(card.left() + 10, card.top(), card.width(), CAPTION), LEFT, f"ISCN, {level} bands"
+        )
         figures.draw_band_names(painter, stripes(strand), column.adjusted(0, 0, -4, 0), renderer.INK)
         draw_ideogram(
             painter, Box(column.right(), column.top(), 18, column.height()), strand, renderer.INK, 1
@@ -128,8 +140,8 @@ class CompareCards(QWidget):
         card, ink = self.card(index), renderer.field_ink(cell)
         figures.draw_field(painter, card, renderer.on_black(cell))
         painter.setPen(ink)
-        name = self.fontMetrics().elidedText(cell.name, Qt.TextElideMode.ElideMiddle, WIDTH - 20)
-        painter.drawText(QRectF(card.left() + 10, card.top(), WIDTH, CAPTION), LEFT, name)
+        name = self.fontMetrics().elidedText(cell.name, Qt.TextElideMode.ElideMiddle, self._size.width() - 20)
+        painter.drawText(QRectF(card.left() + 10, card.top(), card.width(), CAPTION), LEFT, name)
         if not cell.in_class(self.label):
             painter.drawText(card, Qt.AlignmentFlag.AlignCenter, "None")
         for figure, box in self.placed(index):

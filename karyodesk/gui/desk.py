@@ -84,6 +84,10 @@ class Desk(QObject):
             self.editor.scene(self.cell.id, self.image, self.selection) if self.editor and self.cell else None
         )
 
+    @property
+    def read_only(self) -> bool:
+        return bool(self.editor and self.editor.read_only)
+
     def show_page(self, page: Page) -> None:
         self.touched.emit()
         self.page = page
@@ -157,9 +161,11 @@ class Desk(QObject):
         self.case = self.editor.case if self.editor else Case()
         if self.page == "Assay" and self.case.record.assay not in PAGE_NAMES:
             self.page = "Cell"
+        place = next((n for n, cell in enumerate(self.order) if cell is before), 0)
         self.order = sorted(self.case.cells, key=_rank) if self.best_first else list(self.case.cells)
-        wanted = cell_id or (before.id if before else self.order[0].id if self.order else 0)
-        self.cell = min(self.case.cells, key=lambda cell: abs(cell.id - wanted), default=None)
+        # A cell that has gone gives way to the one that takes its place in the list.
+        successor = self.order[min(place, len(self.order) - 1)] if self.order else None
+        self.cell = self.case.cell(cell_id or (before.id if before else 0)) or successor
         if before and self.cell and before.id == self.cell.id:
             self._follow(before, self.cell)
         else:

@@ -19,15 +19,10 @@ NUDGE = 5  # degrees
 
 
 def add_karyogram_menu(commands: Commands, window: Window) -> list[list[QAction]]:
-    """Returns the groups of actions that stand over the karyogram."""
+    """Returns the groups of actions that stand under the karyogram."""
     desk, menu = window.desk, window.menuBar().addMenu("&Karyogram")
     add = partial(commands.add, menu)
-
-    def chosen() -> bool:
-        return bool(desk.selection)
-
-    def filled() -> bool:
-        return bool(desk.cell and desk.cell.chromosomes)
+    chosen, filled = commands.has_selection, commands.has_chromosomes
 
     def switch(
         name: str,
@@ -113,7 +108,7 @@ def add_karyogram_menu(commands: Commands, window: Window) -> list[list[QAction]
     )
     menu.addSeparator()
     adjust = add(
-        "Contrast and Enhancement…", lambda: window.workspace.adjust(), "Z", lambda: desk.cell, "contrast"
+        "Contrast and Enhancement…", lambda: window.workspace.adjust(), "Z", commands.has_cell, "contrast"
     )
     invert = switch(
         "Invert",
@@ -127,7 +122,7 @@ def add_karyogram_menu(commands: Commands, window: Window) -> list[list[QAction]
             "Untouched Pixels",
             reveal,
             "U",
-            lambda: desk.cell,
+            commands.has_cell,
             "untouched",
             "Untouched pixels, for as long as the key is held",
         ),

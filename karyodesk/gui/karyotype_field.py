@@ -47,6 +47,7 @@ class KaryotypeField(QWidget):
 
     def show_result(self, found: Result) -> None:
         self._proposed = found.proposed
+        self.field.setReadOnly(self._desk.read_only)
         if self.field.isModified():  # the engine has answered while the reader types
             return
         if (text := self._desk.case.record.karyotype or found.proposed) != self.field.text():

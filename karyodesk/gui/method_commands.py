@@ -20,9 +20,9 @@ def add_methods(commands: Commands, window: Window) -> None:
     desk = window.desk
     commands.cell_menu.addSeparator()
     commands.add(
-        commands.cell_menu, "Compare Methods…", lambda: MethodForm(window, desk).open(), "", lambda: desk.cell
+        commands.cell_menu, "Compare Methods…", lambda: MethodForm(window, desk).open(), "", commands.has_cell
     )
-    by_size = commands.add(commands.cell_menu, "Order by Size", partial(_order, desk), "", lambda: desk.cell)
+    by_size = commands.add(commands.cell_menu, "Order by Size", partial(_order, desk), "", commands.has_cell)
     commands.switch(by_size, lambda: desk.cell and desk.cell.by_size)
     commands.chromosome_menu.addSeparator()
     commands.add(

@@ -18,12 +18,9 @@ if TYPE_CHECKING:
 def add_report_menu(commands: Commands, window: Window) -> None:
     desk, reporter, menu = window.desk, window.reporter, window.menuBar().addMenu("&Report")
 
-    def has_case() -> object:
-        return desk.editor
-
     def may_sign(role: signing.Role) -> bool:
         """Only with the report in sight."""
-        if not desk.editor or desk.page != "Report":
+        if not desk.editor or desk.read_only or desk.page != "Report":
             return False
         report = reporter.shown()
         return not (report.reviewer or signing.obstacles(report.content)) and (
@@ -38,13 +35,13 @@ def add_report_menu(commands: Commands, window: Window) -> None:
     add("Sign as Analyst…", partial(sign, "analyst"), "", partial(may_sign, "analyst"))
     add("Sign as Reviewer…", partial(sign, "reviewer"), "", partial(may_sign, "reviewer"))
     menu.addSeparator()
-    add("Export Report…", reporter.save_pdf, "", has_case)
-    add("Print Report…", reporter.print, "", has_case)
+    add("Export Report…", reporter.save_pdf, "", commands.has_case)
+    add("Print Report…", reporter.print, "", commands.has_case)
     menu.addSeparator()
-    add("Export FHIR Result…", reporter.save_fhir, "", has_case)
-    add("Export Measurements…", reporter.save_measurements, "", has_case)
-    add("Export Anonymous Copy…", reporter.save_anonymous, "", has_case)
+    add("Export FHIR Result…", reporter.save_fhir, "", commands.has_case)
+    add("Export Measurements…", reporter.save_measurements, "", commands.has_case)
+    add("Export Anonymous Copy…", reporter.save_anonymous, "", commands.has_case)
     menu.addSeparator()
-    add("History…", lambda: History.open_for(window, desk), "Ctrl+Shift+H", has_case)
+    add("History…", lambda: History.open_for(window, desk), "Ctrl+Shift+H", commands.has_case)
     add("Letterhead…", lambda: LetterheadForm(window, desk, window.shelf, *reporter.letterhead()).open())
     commands.allow_on_every_page(*menu.actions())

@@ -135,7 +135,7 @@ class ReportPage(QWidget):
         if not self.partials.isModified():
             self.partials.setText(", ".join(report.content.record.partials))
         for field in (self.metaphases, self.partials):
-            field.setEnabled(not self._reporter.revision)
+            field.setEnabled(not (self._reporter.revision or desk.read_only))
 
     def _offer(self, current: Report, revisions: list[Report]) -> None:
         others = [report for report in reversed(revisions) if report is not current]

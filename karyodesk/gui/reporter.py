@@ -98,5 +98,6 @@ class Reporter:
         return self._cases.folder / f"{self._desk.editor.path.stem if self._desk.editor else ''} {what}"
 
     def _follow(self) -> None:
-        if self._desk.page != "Report":  # as when another case is opened
+        # An undo can make the revision on show the current report again.
+        if self._desk.page != "Report" or (self.revision and self.shown() is self.current()):
             self.revision = 0

@@ -32,6 +32,7 @@ class Prose(QPlainTextEdit):
         desk.touched.connect(self._store)
 
     def follow(self) -> None:
+        self.setReadOnly(self._desk.read_only)
         stored = getattr(self._desk.case.record, self._name)
         if not self.document().isModified() and stored != self.toPlainText():
             self.setPlainText(stored)

@@ -66,6 +66,10 @@ QPushButton#primary:disabled {{ background: {disabled}; border-color: {disabled}
 QPushButton#primary:focus {{ border-color: {ink}; }}
 QPushButton#choice {{ padding: 3px 2px; }}
 QPushButton#choice:checked {{ background: {tint}; border-color: {accent}; font-weight: bold; }}
+QCheckBox::indicator:unchecked {{
+    background: {surface}; border: 1px solid {quiet}; width: 12px; height: 12px;
+}}
+QCheckBox::indicator:unchecked:disabled {{ background: {chrome}; border-color: {disabled}; }}
 QToolBar#page {{ border-top: 1px solid {line}; padding: 1px 6px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenuBar {{ background: {chrome}; }}

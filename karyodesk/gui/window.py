@@ -21,7 +21,7 @@ from karyodesk.gui.canvas import Canvas
 from karyodesk.gui.case_screen import CaseScreen
 from karyodesk.gui.cases import Cases
 from karyodesk.gui.commands import PANES, Commands
-from karyodesk.gui.desk import Desk
+from karyodesk.gui.desk import Desk, Tool
 from karyodesk.gui.mishaps import Mishaps
 from karyodesk.gui.preferences import Preferences
 from karyodesk.gui.reporter import Reporter
@@ -106,8 +106,6 @@ class Window(QMainWindow):
         workspace.banner.methods.clicked.connect(self.commands["Compare Methods…"].trigger)
         for name, splitter in workspace.splitters.items():
             splitter.restoreState(self.preferences.state(name))
-        for name, pane in workspace.side_panes.items():
-            pane.setVisible(self.preferences.shown(name))
         for view in workspace.findChildren(Canvas):
             view.menu_wanted.connect(lambda position: self.commands.chromosome_menu.popup(position))
         workspace.cells.customContextMenuRequested.connect(
@@ -134,14 +132,17 @@ class Window(QMainWindow):
         self._follow_theme()
 
     def toggle_pane(self, name: str) -> None:
-        pane = self.workspace.side_panes[name]
-        pane.setVisible(pane.isHidden())
-        self.preferences.keep(name, "hidden" if pane.isHidden() else "shown")
+        self.preferences.keep(name, "hidden" if self.preferences.shown(name) else "shown")
+        self._follow()
+
+    def has_room_for(self, pane: str) -> bool:
+        """Counting selects nothing, so the inspector leaves its room to the metaphase."""
+        return bool(self.desk.editor) and not (pane == "Inspector" and self.desk.tool is Tool.COUNT)
 
     def reset_layout(self) -> None:
         for name in PANES:
-            if self.workspace.side_panes[name].isHidden():
-                self.commands[name].trigger()
+            self.preferences.keep(name, "shown")
+        self.desk.changed.emit()
         self.workspace.reset_sizes()
 
     def show_untouched(self, shown: bool) -> None:
@@ -218,6 +219,8 @@ class Window(QMainWindow):
         self.status.setVisible(bool(editor) or not self.teaching_button.isHidden())
         name = ""
         if editor:
+            for title, pane in self.workspace.side_panes.items():
+                pane.setVisible(self.preferences.shown(title) and self.has_room_for(title))
             state = " (read-only)" if editor.read_only else " (unnamed)" * self.shelf.is_unnamed(editor.path)
             name = f"{editor.path.stem}{state} – "
         self.setWindowTitle(f"{name}Karyodesk")

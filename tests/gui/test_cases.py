@@ -83,6 +83,12 @@ def test_a_case_that_is_open_elsewhere_is_read_only_until_it_is_free(launch, edi
     assert "(read-only)" in hand.window.windowTitle()
     hand.keys("Ctrl+Return")
     assert "already open" in hand.answer() and hand.cell.unreviewed
+    hand.keys("Ctrl+3")
+    page = hand.window.case_screen.result
+    for field in (page.karyotype.field, page.interpretation):
+        hand.write(field, "46")
+    assert (page.karyotype.field.text(), page.interpretation.toPlainText()) == ("", "")
+    hand.keys("Ctrl+1")
     editor.edit(1, "Turn", lambda cell: edits.turn(cell, [1]))
     editor.close()
     hand.click(hand.on(banner.retry))

@@ -37,6 +37,11 @@ def test_an_amendment_keeps_the_original(hand, tmp_path):
     hand.write(page.partials, "1; x")
     hand.keys("Return")
     assert (desk.case.record.partials, screen.signed.text()) == (("1", "X"), "Changed since revision 1")
+    page.revisions.activated.emit(1)
+    page.setFocus()
+    hand.keys("Ctrl+Z")
+    assert page.revisions.currentText() == "Revision 1" and page.partials.isEnabled()
+    hand.keys("Ctrl+Y")
     hand.sign(page.analyst, "Analyst A", "A figure was added.")
     hand.sign(page.reviewer, "Reviewer B")
     amended = hand.export_report(tmp_path / "second.pdf")[0]

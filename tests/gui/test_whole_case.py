@@ -45,6 +45,7 @@ def test_a_mosaic_with_two_random_losses_ends_on_a_signed_report(mosaic, tmp_pat
     assert (found.counts, found.owed, found.loose_ends) == (Counts(20, 8, 2), Counts(), ())
     assert "20 of 20 counted ✓" in screen.progress.text()
     assert "1.png is 45,XX,-8: a random loss" in screen.result.basis.text()
+    listed = [cell.name for cell in hand.desk.order]
     scores = [row.meter for row in hand.window.workspace.cells.rows]
     assert scores == sorted(scores, reverse=True) and scores[0] > scores[-1]
 
@@ -73,7 +74,11 @@ def test_a_mosaic_with_two_random_losses_ends_on_a_signed_report(mosaic, tmp_pat
     for said in ("Karyogram of 3.png", "47,XX,+21", "Karyogram of 6.png", "Test Patient", "Revision 1"):
         assert said in second
     assert "DRAFT" not in first + second
-    hand.keys("Ctrl+W")
+    hand.keys("Ctrl+1")
+    hand.turn_to(listed[4])
+    hand.window.commands["Remove Cell"].trigger()
+    assert hand.cell.name == listed[5]
+    hand.keys("Ctrl+Z", "Ctrl+W")
 
     cases = hand.window.start.cases
     for query, rows in (("+8", 0), ("TRISOMY +21[6]", 1)):
@@ -92,6 +97,7 @@ def test_counting_by_clicks(hand):
     hand.keys("Q", "Ctrl+K")
     hand.settle()
     assert (bar.number.text(), status(hand.cell)) == ("9", None)
+    assert not hand.window.workspace.inspector.isVisible()
     hand.click(hand.in_metaphase(counting.dots(hand.cell)[0].at))
     assert bar.number.text() == "8"
     hand.click(hand.on(bar.clear))
@@ -104,6 +110,7 @@ def test_counting_by_clicks(hand):
     hand.click(hand.in_metaphase(standin.THREE))
     assert status(hand.cell) is None
     hand.keys("Ctrl+Z", "Esc")
+    assert hand.window.workspace.inspector.isVisible()
     hand.click(hand.on(hand.window.workspace.cell_panel.excluded))
     assert hand.window.workspace.cells.rows[0].detail == "Excluded"
     hand.keys("Ctrl+Z")
@@ -113,6 +120,9 @@ def test_counting_by_clicks(hand):
 def test_the_forms_and_the_search_of_a_folder(hand, tmp_path):
     hand.keys("F2")
     form = hand.dialog(CaseForm)
+    hand.press(form, "1", "Tab", "2")
+    assert (form.fields["patient"].text(), form.fields["patient_id"].text()) == ("1", "2")
+    form.fields["patient_id"].clear()
     hand.fill(form, {form.fields["patient"]: "<b>Tést Patient", form.fields["born"]: "03/04/1990"})
     assert "year, month and day" in form.fault.text() and not hand.desk.case.record.patient
     hand.fill(form, {form.fields["born"]: "1990/4/3"})
