@@ -70,6 +70,7 @@ def test_the_inspector_marks_two_bands_and_a_suggested_partner_joins_the_class(h
     hand.keys("7", "Shift+P")
     assert len(hand.window.workspace.inspector.picture.striking()) == 2
     form = hand.dialog(PartnerForm)
+    hand.wait(form.save.isEnabled)
     assert form.partners[0][0] == hand.at(standin.OTHER_TWO)
     form.save.click()
     assert hand.cell.in_class("7") == (hand.at(standin.TWO), hand.at(standin.OTHER_TWO))
