@@ -2,32 +2,32 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from karyodesk.editor.editor import Editor
 from karyodesk.editor.shelf import Shelf
-from karyodesk.gui import dialogs, words
+from karyodesk.gui import dialogs, reading, words
+from karyodesk.gui.assay_intake import IntakeDialog
 from karyodesk.gui.desk import Desk
 from karyodesk.gui.preferences import Preferences
 from karyodesk.model.assays import Assay
 from karyodesk.model.case import Case
 from karyodesk.resources import RESOURCES
-from karyodesk.storage import images, inputs
+from karyodesk.storage import images
 from karyodesk.storage.case_file import SUFFIX, CaseFileError, WriteError
 
 if TYPE_CHECKING:
     from karyodesk.assays.mfish.kits import Kit
+    from karyodesk.editor.stacks import Intake
 
 SAMPLE = RESOURCES / "sample"
-FAULTS_LISTED = 10
 IMAGE_KINDS = f"Images ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in images.SUFFIXES)})"
 
 
@@ -56,23 +56,17 @@ class Cases(QObject):
         if assay == "dicentrics":
             self._import(paths, editor, assay=assay)
             return
-        from karyodesk.editor.stacks import Intake  # slow to import, and seldom wanted
 
-        found, intake = inputs.gather(list(paths)), Intake(assay, editor.case if editor else Case(), kit)
-        fields = intake.fields(found.names)
-        with self._progress(len(fields)) as progress:
-            for number, field in enumerate(fields):
-                progress.setValue(number)
-                if progress.wasCanceled():
-                    return
-                intake.take(field)
-        if intake.cells:
-            with self._reporting():
-                target = editor or self._create(Path(intake.cells[0].name).stem)
-                self._desk.refresh(target.add_cells(intake.cells, intake.files, assay)[0])
-                self._desk.show_page("Assay")
-            self.folder = paths[0].absolute().parent
-        self._name_faults(found.problems + intake.faults)
+        def taken(intake: Intake) -> None:
+            if intake.cells:
+                with self._reporting():
+                    target = editor or self._create(Path(intake.cells[0].name).stem)
+                    self._desk.refresh(target.add_cells(intake.cells, intake.files, assay)[0])
+                    self._desk.show_page("Assay")
+                self.folder = paths[0].absolute().parent
+            reading.name_faults(self._window, intake.faults)
+
+        IntakeDialog(self._window, paths, assay, editor.case if editor else Case(), kit, taken)
 
     def choose_more_images(self) -> None:
         dialogs.choose_files(self._window, "Add Images to This Case", self.folder, IMAGE_KINDS, self.add)
@@ -88,14 +82,14 @@ class Cases(QObject):
         if desk.cell.simulated:
             dialogs.message(self._window, "Images cannot be added to a simulated cell.")
             return
-        files, faults = self._read(paths, desk.editor)
+        files, faults = reading.new_images(self._window, paths, desk.editor.case)
         if files:
             with self._reporting():
                 desk.editor.extend_cell(desk.cell.id, files)
                 self.folder = paths[0].absolute().parent
                 desk.refresh()
                 desk.show_image(desk.cell.images[-1].digest)
-        self._name_faults(faults)
+        reading.name_faults(self._window, faults)
 
     def choose_case(self) -> None:
         dialogs.choose_files(self._window, "Open Case", self.folder, f"Cases (*{SUFFIX})", self.open)
@@ -198,7 +192,7 @@ class Cases(QObject):
     def _import(
         self, paths: Sequence[Path], editor: Editor | None, *, simulated: bool = False, assay: Assay = ""
     ) -> None:
-        files, faults = self._read(paths, editor)
+        files, faults = reading.new_images(self._window, paths, editor.case if editor else Case())
         if files:
             with self._reporting():
                 target = editor or self._create("Simulated sample" if simulated else paths[0].stem)
@@ -210,54 +204,11 @@ class Cases(QObject):
                     self._desk.said.emit(f"Added {words.counted(len(files), 'cell')} to this case.")
             if not simulated:
                 self.folder = paths[0].absolute().parent
-        self._name_faults(faults)
+        reading.name_faults(self._window, faults)
 
     def _create(self, name: str) -> Editor:
         self._put(editor := self._shelf.create(name))
         return editor
-
-    @contextmanager
-    def _progress(self, steps: int) -> Iterator[QProgressDialog]:
-        progress = QProgressDialog("Reading images…", "Cancel", 0, steps, self._window)
-        progress.setWindowModality(Qt.WindowModality.WindowModal)
-        progress.setMinimumDuration(700)
-        try:
-            yield progress
-        finally:
-            progress.reset()
-            progress.deleteLater()
-
-    def _name_faults(self, faults: list[str]) -> None:
-        if faults:
-            more = [f"and {len(faults) - FAULTS_LISTED} more"] * (len(faults) > FAULTS_LISTED)
-            dialogs.message(self._window, "\n".join(["Not opened:", *faults[:FAULTS_LISTED], *more]))
-
-    def _read(
-        self, paths: Sequence[Path], editor: Editor | None
-    ) -> tuple[list[tuple[str, bytes]], list[str]]:
-        """The readable images, and what is wrong with each of the others."""
-        present = {i.digest: i.name for cell in editor.case.cells for i in cell.images} if editor else {}
-        files: list[tuple[str, bytes]] = []
-        found = inputs.gather(list(paths))
-        faults = found.problems
-        with self._progress(len(found.names)) as progress:
-            for number, (path, name) in enumerate(found.names.items()):
-                progress.setValue(number)
-                if progress.wasCanceled():
-                    files, faults = [], []
-                    break
-                try:
-                    data, _ = images.read(path)
-                except images.ImageError as error:
-                    faults.append(f"{name}: {error}")
-                    continue
-                # The same image twice would count one cell as two.
-                if (digest := hashlib.sha256(data).hexdigest()) in present:
-                    faults.append(f"{name}: already in the case, as {present[digest]}")
-                else:
-                    present[digest] = name
-                    files.append((name, data))
-        return files, faults
 
     def _put(self, editor: Editor | None) -> None:
         self._desk.touched.emit()  # what is half typed belongs to the case that is open

@@ -16,9 +16,7 @@ from karyodesk.storage.case_file import CaseFileError
 
 LARGEST, SHOWN = QSize(1300, 450), QSize(160, 55)  # the first is 600 dpi on the page
 KINDS = "Pictures (*.png *.PNG *.jpg *.JPG *.jpeg *.svg *.bmp *.gif *.tif *.tiff *.webp)"
-SCOPE = (
-    "Every draft on this computer takes this letterhead. A signed report keeps the one it was signed with."
-)
+SCOPE = "Your drafts on this computer take this letterhead. A signed report keeps the one it was signed with."
 FIT, SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
 
 
@@ -34,9 +32,7 @@ class LetterheadForm(Form):
         self.paper = Choice({paper: paper for paper in PAPERS}, letterhead.paper)
         self.picture = theme.label("", "quiet")
         self.choose, self.remove = (QPushButton(verb, autoDefault=False) for verb in ("Choose…", "Remove"))
-        self.choose.clicked.connect(
-            lambda: dialogs.choose_files(self, "Logo", Path.home(), KINDS, self._read)
-        )
+        self.choose.clicked.connect(lambda: dialogs.choose_file(self, "Logo", Path.home(), KINDS, self._read))
         self.remove.clicked.connect(lambda: self._put(b""))
         self.rows.addRow("Laboratory", self.name)
         self.rows.addRow("Address", self.address)
@@ -62,13 +58,13 @@ class LetterheadForm(Form):
         field.setFixedHeight(4 * self.fontMetrics().height())
         return field
 
-    def _read(self, paths: list[Path]) -> None:
-        reader = QImageReader(str(paths[0]))
+    def _read(self, path: Path) -> None:
+        reader = QImageReader(str(path))
         reader.setAutoTransform(True)
         if reader.format() == b"svg":
             reader.setScaledSize(reader.size().scaled(LARGEST, FIT))
         if (image := reader.read()).isNull():
-            self.fault.setText(f"{paths[0].name} cannot be read as a picture ({reader.errorString()}).")
+            self.fault.setText(f"{path.name} cannot be read as a picture ({reader.errorString()}).")
             return
         if image.size().boundedTo(LARGEST) != image.size():
             image = image.scaled(LARGEST, FIT, SMOOTH)

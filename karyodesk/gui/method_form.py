@@ -4,17 +4,15 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from karyodesk.analysis.arrays import Array
 from karyodesk.gui import gestures, words
 from karyodesk.gui.desk import Desk
 from karyodesk.gui.gallery import Gallery, show_on
 from karyodesk.model import edits
 from karyodesk.model.case import Method
 from karyodesk.model.status import status
-from karyodesk.page.display import Display
+from karyodesk.page.display import Display, picture_of
 
 TILE, COLUMNS = QSize(230, 200), 5
 LEAD = (
@@ -45,7 +43,7 @@ class MethodForm(Gallery):
         self.body.addWidget(self.everywhere)
         self.everywhere.setVisible(bool(self._others))
         image = cell.images[0].digest
-        show_on(self.tiles[""], _picture(Display.of(self._editor.pixels(image)).rgb))
+        show_on(self.tiles[""], picture_of(Display.of(self._editor.pixels(image)).rgb))
         desk.worked.connect(self._follow)
         self._editor.sketch(cell.id, image, list(OFFERED))
         desk.refresh()
@@ -67,11 +65,6 @@ class MethodForm(Gallery):
     def _follow(self) -> None:
         for name, thumbnail in self._editor.thumbnails.items():
             if self.tiles[name].icon().isNull():
-                show_on(self.tiles[name], _picture(np.dstack([thumbnail] * 3)))
+                show_on(self.tiles[name], picture_of(np.dstack([thumbnail] * 3)))
         if held := self._desk.engine.held(self._cell.id):
             self.fault.setText(held)
-
-
-def _picture(rgb: Array) -> QImage:
-    rows, columns, _ = rgb.shape
-    return QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from PySide6.QtCore import QMimeData, Qt, QUrl
-from PySide6.QtGui import QDrag, QGuiApplication, QPixmap
+from PySide6.QtGui import QDrag, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from karyodesk.gui.desk import Desk
@@ -31,7 +31,7 @@ def drag(source: QWidget, desk: Desk) -> None:
     except (ExportError, OSError) as error:
         desk.said.emit(f"The karyogram cannot be dragged: {error}")
         return
-    picture, data, dragged = export.sheet_image(desk.renderer, desk.cell), QMimeData(), QDrag(source)
+    picture, data, dragged = QImage(str(path)), QMimeData(), QDrag(source)
     data.setImageData(picture)
     data.setUrls([QUrl.fromLocalFile(path)])
     dragged.setMimeData(data)

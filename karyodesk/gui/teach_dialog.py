@@ -118,12 +118,8 @@ class TeachDialog(QDialog):
         self._teaching.teach(self._ticked())
 
     def _import(self) -> None:
-        def chosen(paths: list[Path]) -> None:
-            self._teaching.bring_in(paths[0])
-
-        dialogs.choose_files(
-            self, "Import Lab Profile", self._cases.folder, f"Lab profiles (*{SUFFIX})", chosen
-        )
+        kinds = f"Lab profiles (*{SUFFIX})"
+        dialogs.choose_file(self, "Import Lab Profile", self._cases.folder, kinds, self._teaching.bring_in)
 
     def _export(self) -> None:
         if profile := self._adopted:

@@ -23,6 +23,13 @@ def as_shown(cell: Cell, image: str) -> tuple[str, View]:
     return shown, cell.view if shown == image else replace(cell.view, inverted=False, enhancement=0)
 
 
+def picture_of(rgb: NDArray[np.uint8]) -> QImage:
+    rows, columns, _ = rgb.shape
+    return QImage(
+        np.ascontiguousarray(rgb).data, columns, rows, 3 * columns, QImage.Format.Format_RGB888
+    ).copy()
+
+
 @dataclass(frozen=True)
 class Display:
     rgb: NDArray[np.uint8]
@@ -66,4 +73,4 @@ class Display:
         square = np.full((side, side, 3), self.background, np.uint8)
         inside = square[top : top + outline.height, left : left + outline.width]
         inside[outline.mask] = self.rgb[outline.window][outline.mask]
-        return QImage(square.data, side, side, 3 * side, QImage.Format.Format_RGB888).copy()
+        return picture_of(square)

@@ -76,7 +76,7 @@ def panel(blocks: Sequence[Block], width: float, fill: QColor, edge: QColor, gap
 
     def paint(block: Block, painter: QPainter) -> None:
         # Each strip runs under the next, or a viewer would show seams.
-        painter.fillRect(QRectF(0, 0, width, block.height + 0.5), fill)
+        painter.fillRect(QRectF(1, 0, width - 1, block.height + 0.5), fill)
         painter.fillRect(QRectF(0, 0, 1.1, block.height + 0.5), edge)
         block.paint(painter)
 

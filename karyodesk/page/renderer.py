@@ -34,7 +34,6 @@ from karyodesk.storage.images import Pixels
 PAPER, INK, QUIET, RULE = QColor("white"), QColor("#16191d"), QColor("#5f6670"), QColor("#a4aab2")
 DARK_FIELD, DARK_INK, DARK_RULE = QColor("black"), QColor("#e8eaed"), QColor("#6b7178")
 WARNING_INK, WARNING_FILL = QColor("#6b3d00"), QColor("#ffe9bf")
-BY_SIZE = "Ordered by size; not human classes"
 HINTS = (
     QPainter.RenderHint.Antialiasing
     | QPainter.RenderHint.SmoothPixmapTransform
@@ -166,6 +165,17 @@ def alterations(cell: Cell) -> list[str]:
     return [words for words, applies in said.items() if applies]
 
 
+def remarks(cell: Cell) -> list[str]:
+    """What every caption of a karyogram must say."""
+    said = (
+        "Ordered by size; not human classes" * cell.by_size,
+        "Simulated image" * cell.simulated,
+        *alterations(cell),
+        f"Ideograms at {cell.view.bands} bands" * cell.view.ideograms,
+    )
+    return [words for words in said if words]
+
+
 def _draw_header(painter: QPainter, cell: Cell) -> None:
     count = len(cell.chromosomes)
     chromosomes = f"{count} chromosome{'s' * (count != 1)}"
@@ -199,15 +209,8 @@ def _draw_header(painter: QPainter, cell: Cell) -> None:
 
 
 def _draw_footer(painter: QPainter, cell: Cell) -> None:
-    facts = [
-        STAIN_NAMES.get(cell.stain or ""),
-        BY_SIZE * cell.by_size,
-        "Simulated image" * cell.simulated,
-        *alterations(cell),
-        f"Ideograms at {cell.view.bands} bands" * cell.view.ideograms,
-    ]
     # A long warning is shortened; what was done to the pixels never is.
-    line = " · ".join(filter(None, facts))
+    line = " · ".join(filter(None, [STAIN_NAMES.get(cell.stain or ""), *remarks(cell)]))
     write(painter, FOOTER, line, 3, QUIET)
     taken = 1.15 * text_width(line, 3) + 3 * bool(line)  # an SVG may be shown in a wider font
     if cell.notice:

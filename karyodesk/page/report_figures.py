@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from karyodesk.model import tally
 from karyodesk.model.case import STAIN_NAMES, Cell, Image
 from karyodesk.model.report import Content
 from karyodesk.page import flow
-from karyodesk.page.display import Display, as_shown
+from karyodesk.page.display import Display, as_shown, picture_of
 from karyodesk.page.flow import HEADING, LABEL, SMALL, STRONG, WARNING, Block, row
 from karyodesk.page.layout import FIELD, lay_out, typical_width
-from karyodesk.page.renderer import BY_SIZE, DARK_FIELD, Renderer, alterations, field_ink, on_black, rectangle
+from karyodesk.page.renderer import DARK_FIELD, Renderer, alterations, field_ink, on_black, rectangle, remarks
 from karyodesk.page.stance import Box, stand
 from karyodesk.page.text import write
 
@@ -48,10 +48,7 @@ def karyogram(cell: Cell, renderer: Renderer, width: float, height: float) -> li
         f"Stage {cell.coordinates}" * bool(cell.coordinates),
         STAIN_NAMES.get(cell.stain or ""),
         f"{cell.band_level} bands" * bool(cell.band_level),
-        BY_SIZE * cell.by_size,
-        "Simulated image" * cell.simulated,
-        *alterations(cell),
-        f"Ideograms at {cell.view.bands} bands" * cell.view.ideograms,
+        *remarks(cell),
         cell.notice,
     )
     caption = row(
@@ -88,10 +85,9 @@ def _metaphase(cell: Cell, image: Image, renderer: Renderer, width: float, heigh
         bottom, right = max(o.bottom for o in outlines) + margin, max(o.right for o in outlines) + margin
         shown, view = as_shown(cell, image.digest)
         pixels = renderer.pixels(shown)[max(top, 0) : bottom, max(left, 0) : right]
-        rgb = Display.of(pixels, view, cell.width).rgb
-        rows, columns, _ = rgb.shape
+        picture = picture_of(Display.of(pixels, view, cell.width).rgb)
+        rows, columns = picture.height(), picture.width()
         scale = min(width / columns, height / rows)
-        picture = QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
         painter.drawImage(QRectF((width - columns * scale) / 2, 0, columns * scale, rows * scale), picture)
 
     return [*caption, Block(height, paint)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import cKDTree
+from scipy.spatial import KDTree
 
 from karyodesk.training.simulator.body import STEP, Body, wobble
 from karyodesk.training.simulator.profiles import Floats
@@ -51,8 +51,8 @@ def _drop(
 ) -> Floats:
     if not others:
         return np.asarray(midline @ _turns(rng)[0] + rng.normal(0, radius / 3, 2))
-    taken = cKDTree(np.concatenate([other[::_STRIDE] for other in others]))
-    tips = cKDTree(np.concatenate([other[[0, -1]] for other in others]))
+    taken = KDTree(np.concatenate([other[::_STRIDE] for other in others]))
+    tips = KDTree(np.concatenate([other[[0, -1]] for other in others]))
     probes = midline[np.linspace(0, len(midline) - 1, len(midline) // _STRIDE + 2).astype(int)]
     for attempt in range(200):
         turns = _turns(rng)

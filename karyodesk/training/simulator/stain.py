@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import cKDTree
+from scipy.spatial import KDTree
 
 from karyodesk.model.outline import Outline
 from karyodesk.training.simulator.body import STEP, Body, wobble
@@ -70,7 +70,7 @@ def paint_debris(field: Floats, centre: Floats, width: float, rng: np.random.Gen
 
 def _curve_coordinates(midline: Floats, points: Floats) -> tuple[Floats, Floats]:
     """How far along the midline and how far beside it each point lies. The ends continue straight."""
-    nearest = cKDTree(midline).query(points)[1]
+    nearest = KDTree(midline).query(points)[1]
     tangent = np.gradient(midline, axis=0)[nearest] / STEP
     offset = points - midline[nearest]
     along = nearest * STEP + (offset * tangent).sum(axis=1)
