@@ -210,6 +210,9 @@ class Window(QMainWindow):
     def _follow(self) -> None:
         editor = self.desk.editor
         screen = self.case_screen if editor else self.start
+        if editor:
+            for title, pane in self.workspace.side_panes.items():
+                pane.setVisible(self.preferences.shown(title) and self.has_room_for(title))
         if screen is not self._screens.currentWidget():
             self._screens.setCurrentWidget(screen)
             screen.setFocus()
@@ -219,8 +222,6 @@ class Window(QMainWindow):
         self.status.setVisible(bool(editor) or not self.teaching_button.isHidden())
         name = ""
         if editor:
-            for title, pane in self.workspace.side_panes.items():
-                pane.setVisible(self.preferences.shown(title) and self.has_room_for(title))
             state = " (read-only)" if editor.read_only else " (unnamed)" * self.shelf.is_unnamed(editor.path)
             name = f"{editor.path.stem}{state} – "
         self.setWindowTitle(f"{name}Karyodesk")
