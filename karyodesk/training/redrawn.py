@@ -90,7 +90,7 @@ def _beside(rng: np.random.Generator, picture: Array, other: Array, crossing: bo
 def _stain(rng: np.random.Generator, density: Array) -> Array:
     row = rng.integers(len(NOISE) - len(density))
     steepness = 0.2 + rng.exponential(0.35)  # a dark stain saturates
-    density = (np.tanh(steepness * density) / np.tanh(steepness)) ** rng.uniform(0.85, 1.3)
+    density = (np.tanh(steepness * density.clip(0)) / np.tanh(steepness)) ** rng.uniform(0.85, 1.3)
     noise = rng.uniform(0, 0.05) * NOISE[row : row + len(density)]
     return np.asarray(density * np.exp(rng.normal(0, 0.1)) + noise, np.float32)
 

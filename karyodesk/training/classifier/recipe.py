@@ -54,7 +54,7 @@ def load_examples(folders: list[Path], source: str) -> Array:
     return np.concatenate([np.load(path) for path in paths])
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def orient(network: ClassifierNetwork, examples: Array) -> None:
     """Where a set has no p ends, model-labels those of which the network is sure."""
     channels_last(network).eval()
