@@ -1,6 +1,6 @@
 """What a report says. It holds everything that is printed, so a signed one no longer depends on the case."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -43,6 +43,7 @@ class Content:
     numbers: str = ""  # of chromosomes, in the cells that are ordered by size
     karyotyping: bool = True  # False in a case that is only scored for dicentrics or measured
     findings: Findings | None = None
+    non_clonal: tuple[int, ...] = field(default=(), compare=False)  # follows from the cells; their ids
 
     @property
     def limitations(self) -> list[str]:
@@ -112,6 +113,7 @@ def compose(case: Case) -> Content:
         found.numbers,
         karyotyping,
         findings,
+        found.non_clonal,
     )
 
 

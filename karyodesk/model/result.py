@@ -29,6 +29,7 @@ class Result:
     disagreements: tuple[str, ...]  # between the reader's karyotype and the cells
     lines: tuple[CellLine, ...]  # the clones; each names its cells by their ids, as text
     remarks: tuple[str, ...]  # findings that are too rare to be clonal
+    non_clonal: tuple[int, ...]  # the ids of their cells
     loose_ends: tuple[str, ...]  # work that could still change the karyotype
     mosaicism_excluded: int | None  # per cent, at 95% confidence; only where all the cells are alike
     band_levels: tuple[int, ...]  # those confirmed in analysed cells, rising
@@ -62,7 +63,8 @@ def result(case: Case) -> Result:
         tuple(differences),
         lines,
         tuple(_remarks(case, summary)),
-        tuple(_loose_ends(case, summary)),
+        tuple(int(stray.cell) for stray in (*summary.single_findings, *summary.random_losses)),
+        (*_other_sex(case, summary), *_loose_ends(case, summary)),
         mosaicism_excluded(len(lines[0].cells)) if alike and not (problems or differences) else None,
         tuple(sorted({cell.band_level for cell in case.cells if cell.band_level and is_analysed(cell)})),
         _numbers(case),
@@ -153,6 +155,14 @@ def _remarks(case: Case, summary: Summary) -> Iterator[str]:
     ):
         for stray in strays:
             yield f"{names[stray.cell]} is {stray.karyotype}: {kind}, so it counts with {stray.line}."
+
+
+def _other_sex(case: Case, summary: Summary) -> Iterator[str]:
+    """It may be the finding itself, or a graft, but a swapped sample must be thought of."""
+    held = [{c.label for c in complement(line.clone).chromosomes} for line in summary.lines]
+    with_y, sex = any("Y" in labels for labels in held), case.record.sex
+    if held and sex == ("female" if with_y else "male"):
+        yield f"The patient is {sex}, but {'a' if with_y else 'no'} clone has a Y. Is this their sample?"
 
 
 def _loose_ends(case: Case, summary: Summary) -> Iterator[str]:

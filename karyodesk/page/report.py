@@ -61,11 +61,13 @@ class Pages:
         flow.draw(painter, footer, SIDE, self._foot)
 
     def print_on(self, device: QPagedPaintDevice) -> None:
+        chosen = device.pageRanges()
+        numbers = [n for n in range(len(self)) if chosen.isEmpty() or chosen.contains(n + 1)]
         with export.printing(device) as painter:
             scale = min(device.width() / self.size.width(), device.height() / self.size.height())
             painter.scale(scale, scale)
-            for number in range(len(self)):
-                if number:
+            for number in numbers:
+                if number > numbers[0]:
                     device.newPage()
                 self.draw(painter, number)
 

@@ -30,19 +30,21 @@ def figures(content: Content, renderer: Renderer, width: float, room: float) -> 
     metaphases = content.record.metaphases
     share = 0.6 * room if metaphases or len(content.karyograms) == 1 else (room - GAP) / 2
     for cell in content.karyograms:
-        blocks += karyogram(cell, renderer, width, share)
+        blocks += karyogram(cell, renderer, width, share, cell.id in content.non_clonal)
         for image in cell.images if metaphases else ():
             if cell.in_image(image.digest):
                 blocks += _metaphase(cell, image, renderer, width, room - share - GAP)
     return blocks + _partials(content, renderer, width)
 
 
-def karyogram(cell: Cell, renderer: Renderer, width: float, height: float) -> list[Block]:
+def karyogram(
+    cell: Cell, renderer: Renderer, width: float, height: float, non_clonal: bool = False
+) -> list[Block]:
     count = len(cell.chromosomes)
     if cell.unreviewed:
         state, style = f"Unreviewed proposals: {cell.unreviewed} of {count} chromosomes", WARNING
     else:
-        state, style = tally.karyotype(cell), STRONG
+        state, style = tally.karyotype(cell) + " (not clonal)" * non_clonal, STRONG
     facts = (
         f"Slide {cell.slide}" * bool(cell.slide),
         f"Stage {cell.coordinates}" * bool(cell.coordinates),

@@ -148,3 +148,10 @@ def test_any_reviewed_cells_give_a_result(cells, copies, neoplastic):
         made += [cell] * copies
     found = result_of(*made, **{"profile": NEOPLASTIC} if neoplastic else {})
     assert sum(len(line.cells) for line in found.lines) == len(made)
+
+
+def test_a_karyotype_of_the_other_sex_is_pointed_out():
+    female = reviewed([label.replace("Y", "X") for label in NORMAL])
+    assert "a clone has a Y" in result_of(reviewed(), sex="female").loose_ends[0]
+    assert "no clone has a Y" in result_of(female, sex="male").loose_ends[0]
+    assert not result_of(reviewed(), sex="male").loose_ends + result_of(female, sex="female").loose_ends

@@ -2,15 +2,17 @@ import re
 from dataclasses import replace
 
 import pytest
+from PySide6.QtGui import QPageRanges
 
 from karyodesk.model.case import ASPECTS, Case
 from karyodesk.model.record import Record
 from karyodesk.model.report import Letterhead, Report, compose
+from karyodesk.page import export
 from karyodesk.page.renderer import Renderer
 from karyodesk.page.report import Pages, pdf
 from karyodesk.page.text import wrap
 from tests import printed
-from tests.page.drawn import drawn_cell
+from tests.page.drawn import NORMAL, drawn_cell
 
 CELL, PIXELS = drawn_cell(["1", "1", "21", "21", "21"])
 CELL = replace(CELL, chromosomes=tuple(replace(c, decided=ASPECTS) for c in CELL.chromosomes))
@@ -49,3 +51,23 @@ def test_a_karyotype_keeps_its_order_in_a_right_to_left_sentence(qapp):
 def test_a_character_that_no_font_has_is_named(qapp):
     assert not Pages(report(patient="Tést"), RENDERER).font_fault
     assert "khitan" in Pages(report(patient="\U00018cd5"), RENDERER).font_fault
+
+
+def test_a_printed_random_loss_says_that_it_is_no_clone(qapp):
+    normal, pixels = drawn_cell(NORMAL)
+    normal = replace(normal, chromosomes=tuple(replace(c, decided=ASPECTS) for c in normal.chromosomes))
+    lacking = replace(normal, id=3, chromosomes=normal.chromosomes[1:], karyotyped=True)
+    content = compose(Case((normal, replace(normal, id=2), lacking)))
+    pages = printed.pages(pdf(Renderer(lambda _: pixels), Report(content, Letterhead())))
+    assert "45,XY,-1 (not clonal)" in "".join(pages).replace("\u2212", "-")
+
+
+def test_only_the_chosen_pages_are_printed(qapp):
+    pages = Pages(report(interpretation="word " * 2000), RENDERER)
+
+    def second(device):
+        device.setPageRanges(QPageRanges.fromString("2"))
+        pages.print_on(device)
+
+    [page] = printed.pages(export.pdf("", pages.layout, second))
+    assert f"Page 2 of {len(pages)}" in page
