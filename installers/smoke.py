@@ -82,7 +82,7 @@ def commands(program: Program) -> None:
     program.run("analyze", *images, "--jobs", "2", *outputs)
     found = counts(folder / "case.karyo")
     expect(len(found) == len(images) and min(found) >= FEWEST, f"the cells have {found} chromosomes")
-    expect(len(list(folder.glob("karyograms/*"))) == 2 * len(images), "karyograms are missing")
+    expect(len(list(folder.glob("karyograms/*-karyogram.*"))) == 2 * len(images), "karyograms are missing")
     program.run("report", "case.karyo", "--out", "report.pdf", says="3 karyograms")
     program.run("iscn", "47,XY,t(9;22)(q34;q11.2),+21", says="47,XY")
     program.run("dose", "--cells", "302,28,22,8,1", "--calibration", "curve.csv", says="Gy")
@@ -146,19 +146,23 @@ def window(program: Program) -> str:
     try:
         wait_for("analyse its cell", lambda: counts(case)[0] >= FEWEST)
         wait_for("show the image", shows_stripe)
-        expect(process.children(), "the window has no worker")
         if sys.platform != "darwin":  # which does not tell
-            loaded = " ".join(library.path for library in process.memory_maps())
-            expect("torch_cpu" not in loaded, "the window's process has loaded torch")
+            loaded = [" ".join(part.path for part in member.memory_maps()) for member in family(process)]
+            workers = [libraries for libraries in loaded if "torch_cpu" in libraries]
+            expect(workers, "the window has no worker")
+            expect("QtWidgets" not in " ".join(workers), "the window's process has loaded torch")
     finally:
         if process.poll() is None:
-            # On Windows, a window that has restarted in software is the first one's child.
-            family = [process, *process.children(recursive=True)]
-            for member in family:
+            for member in family(process):
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
             process.wait()
     return output.read_text(errors="replace")
+
+
+def family(process: psutil.Process) -> list[psutil.Process]:
+    """On Windows, a window that has restarted in software is the first one's child."""
+    return [process, *process.children(recursive=True)]
 
 
 STEPS = {step.__name__: step for step in (commands, window, methods, teaching)}
