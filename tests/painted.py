@@ -7,11 +7,25 @@ import numpy as np
 import tifffile
 from scipy import ndimage
 
-from karyodesk.assays.mfish.kits import known_kits
+from karyodesk.assays.mfish.kits import Kit, known_kits
 from karyodesk.model.proposal import CLASSES, CellProposal, Proposal, Reading
 from karyodesk.training.simulator import simulate
 
 WIDTH = 9.0
+OWN_KIT = Kit(
+    "Own",
+    ("DEAC", "FITC", "Cy3", "Cy3.5", "Cy5"),
+    tuple(tuple(bool(n >> i & 1) for i in range(5)) for n in range(1, 25)),
+)
+OWN_TABLE = [["Chromosome", *OWN_KIT.dyes]] + [
+    [c, *("x" * on for on in row)] for c, row in zip(CLASSES, OWN_KIT.table, strict=True)
+]
+
+
+def write_own_table(path):
+    """As a European spreadsheet saves it, under a title."""
+    path.write_text("\r\n".join(map(";".join, [["Lot 12", *[""] * 5], *OWN_TABLE])), "utf-8-sig", newline="")
+    return path
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,8 +42,7 @@ class PaintedMetaphase:
         return proposal.propose(self._painting, self._dapi, progress)
 
     def read(self, outlines: Sequence[Outline], cell: Sequence[Outline]) -> list[Reading]:
-        plain = zip(outlines, self._dapi.read(outlines, cell), strict=True)
-        return [proposal.coloured(self._painting, outline, reading, cell) for outline, reading in plain]
+        return proposal.coloured(self._painting, outlines, self._dapi.read(outlines, cell), cell)
 
     def read_beside(self, outlines: Sequence[Outline], here: Sequence[Outline], _: object) -> list[Reading]:
         return self.read(outlines, here)

@@ -16,6 +16,19 @@ def test_mfish_names_the_kit_and_the_exchange(karyodesk, tmp_path, monkeypatch):
     assert again.status == 1 and "already in the case" in again.errors
 
 
+def test_another_kit_is_given_once(karyodesk, tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "ANALYZER", "tests.gui.painted_engine:Analyzer")
+    for name, shift in (("first", (2, -3)), ("second", (0, 1))):
+        painted.painted_cell(("4", "9"), painted.OWN_KIT, shift).write_tiff(tmp_path / f"{name}.tif")
+    painted.write_own_table(tmp_path / "Own.csv")
+    assert "this is another kit" in karyodesk("mfish first.tif --case mistaken.karyo").lines[0]
+    assert "first.tif: this is" in karyodesk("mfish first.tif --case new.karyo --kit first.tif").errors
+    assert not (tmp_path / "new.karyo").exists()
+    for arguments in ("first.tif --kit Own.csv", "second.tif"):
+        [line] = karyodesk(f"mfish {arguments} --case new.karyo").lines
+        assert line.endswith("Own; 46 chromosomes; 46,XY proposed; perhaps t(4;9), seen in both partners")
+
+
 def test_chromatin_tabulates_and_compares_past_a_bad_file(karyodesk, tmp_path):
     (slide := tmp_path / "slide").mkdir()
     (slide / "broken.png").write_text("no image")
@@ -24,7 +37,10 @@ def test_chromatin_tabulates_and_compares_past_a_bad_file(karyodesk, tmp_path):
         Image.fromarray(painted.pap_cell(20, rim=0.4 * (n % 2), seed=n)[0]).save(slide / f"{n}.png")
         labels += f"{n};{'Rimmed' if n % 2 else 'even'};{n}\n"
     (tmp_path / "labels.csv").write_text(labels)
-    assert "different files" in karyodesk("chromatin slide --csv labels.csv --labels labels.csv").errors
+    assert (
+        "different files"
+        in karyodesk("chromatin slide --csv labels.csv --labels labels.csv --replace").errors
+    )
     done = karyodesk("chromatin slide --csv nuclei.csv --slides slides.csv --labels labels.csv --roc roc.pdf")
     assert done.status == 1 and "broken.png" in done.errors
     assert len((tmp_path / "nuclei.csv").read_text().splitlines()) == 11

@@ -1,13 +1,17 @@
 import csv
+import threading
 from dataclasses import replace
 
 import numpy as np
 import tifffile
 from PIL import Image
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QPushButton
 
 from karyodesk.editor.editor import Editor
+from karyodesk.editor.stacks import Intake
 from karyodesk.gui.abnormality_dialog import AbnormalityDialog
+from karyodesk.gui.assay_intake import IntakeDialog
 from karyodesk.model import signing
 from karyodesk.storage import anonymous
 from tests import painted, standin
@@ -103,15 +107,44 @@ def test_a_change_of_colour_is_proposed_and_recorded(launch):
     ]
     with anonymous_copy(hand) as copy:
         [same] = copy.case.cells
-        assert not same.sources and not set(same.paint.layers) & set(hand.cell.paint.layers)
+        assert not same.sources and len(same.paint.layers) == len(hand.cell.paint.layers)
         assert np.array_equal(copy.pixels(same.colours), hand.desk.editor.pixels(hand.cell.colours))
 
     hand.drop(stack)
     assert "already in the case" in hand.answer()
     hand.window.cases.open_for("fish", cell.write_files(hand.folder)[:2], None)
-    assert hand.cell.in_colour and not hand.cell.paint and hand.desk.page == "Cell"
+    hand.wait(lambda: not hand.cell.paint)
+    assert hand.cell.in_colour and hand.desk.page == "Cell"
     hand.keys("Ctrl+Shift+C")
     assert not hand.cell.in_colour
+
+
+def test_another_kit_is_read_from_its_table_while_the_window_answers(launch, monkeypatch):
+    hand, table = launch("tests.gui.painted_engine:Analyzer"), "M-FISH with Another Kit…"
+    dyes = " ".join(
+        f'"{path}"' for path in painted.painted_cell(("4", "9"), painted.OWN_KIT).write_files(hand.folder)
+    )
+    (path := hand.folder / "Own.csv").write_text("Chromosome;FITC\n1;x")
+    hand.window.commands[table].trigger()
+    hand.type_file_name(path)
+    assert "Own.csv: chromosome 2 is missing" in hand.answer()
+
+    go_on, take = threading.Event(), Intake.take
+    monkeypatch.setattr(Intake, "take", lambda *given: go_on.wait(60) and take(*given))
+    for cancelled in (True, False):
+        hand.window.commands[table].trigger()
+        hand.type_file_name(painted.write_own_table(path))
+        hand.type_file_name(dyes)
+        progress = hand.dialog(IntakeDialog)
+        assert not hand.desk.editor
+        if cancelled:
+            progress.findChild(QPushButton).click()
+    go_on.set()
+    hand.settle()
+    assert len(list((hand.folder / "data").rglob("*.karyo"))) == 1
+    page = hand.window.case_screen.assay
+    assert page.prompt.text() == "Proposed: t(4;9), seen in both partners."
+    assert "Own: DEAC, FITC, Cy3, Cy3.5, Cy5" in page.sheet.accessibleDescription()
 
 
 def test_nuclei_are_confirmed_redrawn_and_tabulated(launch):

@@ -1,16 +1,17 @@
 """Changes of colour along a chromosome, and the translocations that they suggest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+import cv2
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.shape.axis import arc_length, walk
 from karyodesk.assays.mfish.painting import Painting
+from karyodesk.assays.mfish.tips import LENGTHS, foreign_tip
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES, Axis
 
@@ -19,6 +20,12 @@ CHANGE = 9.0  # nats that a change of colour must earn
 SHORT_ARM = 1.3  # widths; those of the acrocentrics share their repeats, and so take any of several paints
 _ACROCENTRIC = ("13", "14", "15", "21", "22")
 STRONGEST = 6.0  # nats that one slice may hold against a class
+FAINTEST_TIP = 4.0  # nats; too few for a proposal, unless the partner shows the exchange too
+PROPOSED = 13.0  # nats from which an exchange is proposed, summed over its partners
+CLEAR_FOR_TIPS, CLEAR_FOR_SLICES = (
+    0.15,
+    0.35,
+)  # widths from another chromosome, within which its glow misleads
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,12 @@ class Segment:
 @dataclass(frozen=True)
 class Exchange:
     labels: tuple[str, str]  # in ISCN's order
-    chromosomes: tuple[int, ...]  # indices of those in which the two colours meet
-    reciprocal: bool  # seen in two chromosomes
+    chromosomes: tuple[int, ...]  # indices of those that show it best, one for each partner
     support: float
+
+    @property
+    def reciprocal(self) -> bool:
+        return len(self.chromosomes) > 1
 
     @property
     def name(self) -> str:
@@ -45,8 +55,75 @@ class Exchange:
 def segments(
     painting: Painting, outline: Outline, axis: Axis, cell: Sequence[Outline]
 ) -> tuple[Segment, ...]:
-    """The colours from the p end to the q end; one segment where there is no change."""
-    evidence = _along(painting, outline, np.array(axis), cell)
+    """The colours from the p end to the q end; one segment where there is no change.
+
+    A faint tip is among them; `exchanges` decides what is worth proposing.
+    """
+    line, width = np.array(axis), painting.width
+    length = arc_length(line)
+    pixels = np.argwhere(outline.mask) + np.array([outline.top, outline.left])
+    steps = np.arange(-2, length + 2, 0.5)
+    along = steps[KDTree(walk(line, steps)).query(pixels)[1]]
+    clearance = _clearance(outline, cell, width)
+    heard = clearance > CLEAR_FOR_SLICES
+    found = _runs(painting, outline, pixels[heard], along[heard] / length, length)
+    main = max(found, key=lambda segment: segment.support == 0).label
+    heard = clearance > CLEAR_FOR_TIPS
+    dyes = painting.dyes[outline.window][outline.mask][heard]
+    for end, depth in ((0, along[heard]), (-1, length - along[heard])):
+        tip = foreign_tip(painting.paints, CLASSES.index(main), dyes, depth, length, width)
+        if tip.support >= FAINTEST_TIP and (end or main not in _ACROCENTRIC):
+            start, stop = (1 - tip.length / length, 1.0) if end else (0.0, tip.length / length)
+            _put_tip(
+                found, Segment(CLASSES[tip.paint], start, stop, round(tip.support, 1)), main, width / length
+            )
+    return tuple(found)
+
+
+def exchanges(cell: Sequence[Sequence[Segment]]) -> tuple[Exchange, ...]:
+    """From each chromosome's segments, the best supported first.
+
+    Two homologues that show the same do not add up, since that is how a paint's own quirks look.
+    """
+    met: dict[tuple[str, str], dict[str, tuple[float, int]]] = {}  # by the colour that each partner keeps
+    for index, parts in enumerate(cell):
+        for pair in pairwise(parts):
+            host, guest = sorted(pair, key=lambda segment: segment.support)
+            first, second = sorted((host.label, guest.label), key=lambda c: (c.isdigit(), CLASSES.index(c)))
+            partners = met.setdefault((first, second), {})
+            partners[host.label] = max(partners.get(host.label, (0.0, index)), (guest.support, index))
+    found = []
+    for labels, partners in met.items():
+        at = {index: support for support, index in sorted(partners.values())}
+        if (support := round(sum(at.values()), 1)) >= PROPOSED:
+            found.append(Exchange(labels, tuple(sorted(at)), support))
+    return tuple(sorted(found, key=lambda exchange: -exchange.support))
+
+
+def _clearance(outline: Outline, cell: Sequence[Outline], width: float) -> Array:
+    """For each of its pixels, the distance to another chromosome in widths; exact up to half of one."""
+    reach = round(width / 2) + 1
+    box = outline.top - reach, outline.left - reach, outline.height + 2 * reach, outline.width + 2 * reach
+    free = np.ones(box[2:], bool)
+    for other in cell:
+        if other != outline:
+            free &= ~other.within(*box)
+    distance = cv2.distanceTransform(free.astype(np.uint8), cv2.DIST_L2, 3).clip(max=reach)
+    return np.asarray(distance[reach:-reach, reach:-reach][outline.mask] / width)
+
+
+def _runs(painting: Painting, outline: Outline, pixels: Array, along: Array, length: float) -> list[Segment]:
+    """The likeliest run of pure colours, from the `pixels` at those fractions `along` the axis."""
+    count = max(2, round(SLICES_A_WIDTH * length / painting.width))
+    patch = painting.patch[*pixels.T]
+    stained = painting.stained[*pixels.T] & (patch >= 0)
+    slices = (along[stained] * count).astype(int).clip(0, count - 1)
+    evidence = np.zeros((count, len(CLASSES)))
+    np.add.at(evidence, slices, painting.evidence[patch[stained]])
+    areas = np.bincount(slices, minlength=count)[:, None]
+    evidence = np.maximum((evidence - evidence.max(axis=1, keepdims=True)) / np.maximum(areas, 1), -STRONGEST)
+    evidence *= np.minimum(areas / (outline.area / count), 1)
+    evidence += 0.05 * np.log(painting.shares(outline) + 1e-3)
     path = _best_path(evidence)
     main = int(np.bincount(path).argmax())
     arm = path.index(main)
@@ -56,49 +133,22 @@ def segments(
     for label, run in groupby(path):
         stop = start + len(list(run))
         support = float((evidence[start:stop, label] - evidence[start:stop, main]).sum())
-        found.append(Segment(CLASSES[label], start / len(path), stop / len(path), round(support, 1)))
+        found.append(Segment(CLASSES[label], start / count, stop / count, round(support, 1)))
         start = stop
-    return tuple(found)
+    return found
 
 
-def exchanges(cell: Sequence[Sequence[Segment]]) -> tuple[Exchange, ...]:
-    """From each chromosome's segments, the best supported first."""
-    met: dict[tuple[str, str], dict[int, float]] = {}
-    for index, parts in enumerate(cell):
-        for a, b in pairwise(parts):
-            first, second = sorted(
-                (a.label, b.label), key=lambda label: (label.isdigit(), CLASSES.index(label))
-            )
-            met.setdefault((first, second), {})[index] = max(a.support, b.support)
-    found = [
-        Exchange(labels, tuple(at), len(at) > 1, round(sum(at.values()), 1)) for labels, at in met.items()
-    ]
-    return tuple(sorted(found, key=lambda exchange: -exchange.support))
-
-
-def _along(painting: Painting, outline: Outline, axis: Array, cell: Sequence[Outline]) -> Array:
-    """[slice, class] log probability. Pixels at or near another chromosome have no say."""
-    length = arc_length(axis)
-    count = max(2, round(SLICES_A_WIDTH * length / painting.width))
-    reach = round(painting.width / 3)
-    box = outline.top - reach, outline.left - reach, outline.height + 2 * reach, outline.width + 2 * reach
-    others = np.zeros(box[2:], bool)
-    for other in cell:
-        if other != outline:
-            others |= other.within(*box)
-    near = ndimage.maximum_filter(others, 2 * reach + 1)[reach:, reach:][: outline.height, : outline.width]
-    patch = painting.patch[outline.window]
-    own = outline.mask & painting.stained[outline.window] & (patch >= 0) & ~near
-    centres = walk(axis, (np.arange(count) + 0.5) / count * length)
-    slices = KDTree(centres).query(np.argwhere(own) + np.array([outline.top, outline.left]))[1]
-    evidence = np.zeros((count, len(CLASSES)))
-    np.add.at(evidence, slices, painting.evidence[patch[own]])
-    pixels = np.bincount(slices, minlength=count)[:, None]
-    evidence = (evidence - evidence.max(axis=1, keepdims=True)) / np.maximum(pixels, 1)
-    weight = np.minimum(pixels / (outline.area / count), 1)
-    return np.asarray(
-        np.maximum(evidence, -STRONGEST) * weight + 0.05 * np.log(painting.shares(outline) + 1e-3)
-    )
+def _put_tip(found: list[Segment], tip: Segment, main: str, width: float) -> None:
+    """At an end that has the `main` colour, or instead of a short run there that is less well supported."""
+    end, inner = (0, 1) if tip.start == 0 else (-1, -2)
+    last = found[end]
+    if last.label == main:
+        rest = replace(last, stop=tip.start) if end else replace(last, start=tip.stop)
+        if rest.start < rest.stop:
+            found[end] = rest
+            found.insert(len(found) if end else 0, tip)
+    elif found[inner].label == main and last.stop - last.start <= max(LENGTHS) * width:
+        found[end] = max(last, replace(tip, start=last.start, stop=last.stop), key=lambda s: s.support)
 
 
 def _best_path(evidence: Array) -> list[int]:

@@ -29,16 +29,17 @@ def counterstains(names: Sequence[str]) -> list[int]:
 def identify(found: Patches, names: Sequence[str], kits: Sequence[Kit]) -> tuple[Kit, Order]:
     """`names` are those of the dye planes. Those that name no dye leave it to the colours."""
     sized = [kit for kit in kits if len(kit.dyes) == len(names)]
+    wanted = "; ".join(f"{kit.name} has {', '.join(kit.dyes)}" for kit in kits)
     if not sized:
-        wanted = "; ".join(f"{kit.name} has {', '.join(kit.dyes)}" for kit in kits)
-        raise KitError(f"{len(names)} dye images beside DAPI fit no kit ({wanted})")
+        raise KitError(f"there are {len(names)} dye images beside DAPI, but {wanted}")
     said = [_dye_named(name, kits) for name in names]
     if sum(not dye for dye in said) > _MOST_UNNAMED:
         raise KitError("too many images have no dye in their name; name each after its dye")
     readings = [(kit, order) for kit in sized for order in _orders(kit, said)]
     if not readings:
         raise KitError(
-            f"no kit has the dyes {', '.join(name or '?' for name in names)}; enter its labelling table"
+            f"the images are named {', '.join(name or '?' for name in names)}, but {wanted}. "
+            "Name each after its dye, or give this kit's labelling table"
         )
     if all(len(name) == 1 for name in names):
         readings = [reading for reading in readings if _initialled(*reading, names)] or readings
@@ -59,9 +60,7 @@ def identify(found: Patches, names: Sequence[str], kits: Sequence[Kit]) -> tuple
         either, other = (
             f"{k.name} ({', '.join(k.dyes[i] for i in np.argsort(o))})" for k, o in (best, second)
         )
-        raise KitError(
-            f"the colours fit {either} about as well as {other}; choose the kit, and name each image's dye"
-        )
+        raise KitError(f"the colours fit {either} about as well as {other}; name each image after its dye")
     return best
 
 

@@ -38,7 +38,7 @@ def first_evidence(colour: Array, signatures: Array) -> Array:
     """(N, 24) log likelihood before any fitting. Overall brightness counts for little."""
     centred = signatures - np.average(signatures, axis=0, weights=relative_lengths())
     scaled = colour * (centred.std(axis=0) + 0.03) / (colour.std(axis=0) + 1e-3)
-    return _student(scaled, centred, FIRST_SPREAD**2 * (0.5 * np.eye(colour.shape[1]) + 0.7))[0]
+    return student(scaled, centred, FIRST_SPREAD**2 * (0.5 * np.eye(colour.shape[1]) + 0.7))[0]
 
 
 def fit(patches: Patches, colour: Array, signatures: Array, rounds: int = ROUNDS) -> Mixture:
@@ -69,7 +69,7 @@ def fit(patches: Patches, colour: Array, signatures: Array, rounds: int = ROUNDS
             means = (totals + held * means) / (class_weight + held)[:, None]
         scatter = even.T * patch_weight @ even - totals.T @ means - means.T @ totals
         scatter += means.T * class_weight @ means
-        evidence, trust = _student(even, means, scatter / len(colour) + 1e-3 * np.eye(dyes))
+        evidence, trust = student(even, means, scatter / len(colour) + 1e-3 * np.eye(dyes))
     return Mixture(
         evidence - logsumexp(evidence, axis=1, keepdims=True),
         _vote(evidence + np.log(shares), average, 6),
@@ -77,7 +77,7 @@ def fit(patches: Patches, colour: Array, signatures: Array, rounds: int = ROUNDS
     )
 
 
-def _student(points: Array, means: Array, covariance: Array) -> tuple[Array, Array]:
+def student(points: Array, means: Array, covariance: Array) -> tuple[Array, Array]:
     """Log density of each point under each mean, and how far a fit should trust that pair."""
     whiten = np.linalg.cholesky(np.linalg.inv(covariance))
     a, b = points @ whiten, means @ whiten

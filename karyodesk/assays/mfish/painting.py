@@ -3,22 +3,31 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.special import softmax
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.assays.mfish import mixture
 from karyodesk.assays.mfish.identify import counterstains, identify
 from karyodesk.assays.mfish.kits import Kit, KitError, known_kits
-from karyodesk.assays.mfish.patches import Patches, patches
+from karyodesk.assays.mfish.patches import Patches, patches, relative_lengths
 from karyodesk.assays.mfish.planes import Planes, prepare
+from karyodesk.assays.mfish.tips import Paints, paints_of
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES, NoMetaphaseError
 
 CLEAR_COLOURS = 0.6  # the mean certainty of a patch under which the reader is told
 CLEARLY_MORE = 1.25
+MOST_MISPLACED = 0.175  # the share of the stain that lies in classes too large for it
+FAINTEST_PAINT = 0.1  # of a plane's mean; or the noise of a dye that failed would be stretched into paint
 MUDDY = "The colours are hard to tell apart. Check the kit and the dyes, and then every chromosome."
+WRONG_SIZES = (
+    "By the {} table, many classes have the wrong size. Unless the cell is incomplete or much changed, "
+    "this is another kit, or the dyes are mixed up."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +44,25 @@ class Painting:
     membership: Array  # (N, 24) probability, with its neighbours heard
     width: float  # of a chromosome, in pixels
 
-    @property
+    @cached_property
     def classes(self) -> Array:
         """(H, W) uint8: 1 to 24 in the order of CLASSES, on chromosomes and a width around; else 0."""
         return np.append(self.membership.argmax(axis=1) + 1, 0).astype(np.uint8)[self.patch]
 
+    @cached_property
+    def paints(self) -> Paints:
+        on = self.stained & (self.patch >= 0)
+        return paints_of(self.dyes[on], self.classes[on] - 1)
+
     @property
     def notice(self) -> str:
-        return MUDDY if np.exp(self.evidence.max(axis=1)).mean() < CLEAR_COLOURS else ""
+        if np.exp(self.evidence.max(axis=1)).mean() < CLEAR_COLOURS:
+            return MUDDY
+        # Another kit's colours are as clear as this one's, but paint chromosomes of the wrong sizes.
+        usual = relative_lengths() ** 0.9 * np.append(np.full(22, 2), (1.5, 0.5))
+        areas = np.bincount(self.classes[self.stained], minlength=len(CLASSES) + 1)[1:]
+        misplaced = np.abs(areas / areas.sum() - usual / usual.sum())[:22].sum() / 2
+        return WRONG_SIZES.format(self.kit.name) if misplaced > MOST_MISPLACED else ""
 
     def patches_in(self, outline: Outline) -> Array:
         """The patch of each stained pixel of the outline."""
@@ -76,7 +96,7 @@ def paint(planes: Sequence[Array], names: Sequence[str], kit: Kit | None = None)
     kit, order = identify(found, [names[index] for index in rest], (kit,) if kit else known_kits())
     fitted = mixture.fit(found, found.colour[:, order], kit.signatures)
     dyes = prepared.dyes[..., order]
-    painted = np.array(kit.table, float)[fitted.membership.argmax(axis=1)]
+    painted = np.array(kit.table)[fitted.membership.argmax(axis=1)]
     on = prepared.stained & (found.index >= 0)
     return Painting(
         kit,
@@ -109,7 +129,16 @@ def _counterstained(planes: Sequence[Array], candidates: Sequence[int]) -> tuple
 
 
 def _unmixed(dyes: Array, dapi: Array, on: Array, painted: Array) -> Array:
-    """Each plane less what the other dyes and DAPI leak into it, with its own paint at about 1."""
-    amounts = np.column_stack([painted, np.ones(len(painted))]) * dapi[on][:, None]
-    mixing = np.linalg.lstsq(amounts, dyes[on])[0]
-    return np.asarray((dyes - dapi[..., None] * mixing[-1]) @ np.linalg.pinv(mixing[:-1], 0.05), np.float32)
+    """Each plane less what the other dyes and DAPI leak into it, with its own paint at about 1.
+
+    A leak is measured where the plane's own dye is absent. Fitting all pixels to the table would take too
+    much from chromosomes with several dyes, each of which is fainter.
+    """
+    planes = np.dstack([dyes, dapi])
+    seen, unmixing = planes[on], np.eye(planes.shape[2], dyes.shape[2])
+    for dye, present in enumerate(painted.T):
+        if present.any() and not present.all():
+            others = np.arange(planes.shape[2]) != dye
+            unmixing[others, dye] = -nnls(seen[~present][:, others], seen[~present, dye])[0]
+            unmixing[:, dye] /= max(float(np.median(seen[present] @ unmixing[:, dye])), FAINTEST_PAINT)
+    return np.asarray(planes @ unmixing.astype(np.float32))

@@ -9,7 +9,7 @@ from karyodesk.analysis.foreground.survey import background, survey
 from karyodesk.analysis.shape.axis import arc_length
 from karyodesk.analysis.shape.strip import sample, strip_grid
 from karyodesk.assays.mfish.painting import Painting
-from karyodesk.assays.mfish.planes import blur, displacement, moved
+from karyodesk.assays.mfish.planes import blur
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import Axis
 
@@ -32,10 +32,11 @@ PROBE_COLOURS: tuple[Colour, ...] = (
 _DAPI_BLUE = (50, 70, 220)
 
 
-def false_colour(painting: Painting) -> Array:
+def false_colour(painting: Painting, window: tuple[slice, slice] = np.s_[:, :]) -> Array:
     """(H, W, 3): each pixel in its class's colour, shaded by DAPI so that the bands still show."""
-    shade = np.clip(painting.dapi / 0.35 - 0.6, 0, 1) * np.clip(0.55 + 0.4 * painting.dapi, 0, 1)
-    colours = np.array([(70, 70, 70), *PALETTE])[painting.classes]
+    dapi = painting.dapi[window]
+    shade = np.clip(dapi / 0.35 - 0.6, 0, 1) * np.clip(0.55 + 0.4 * dapi, 0, 1)
+    colours = np.array([(70, 70, 70), *PALETTE])[painting.classes[window]]
     return np.asarray(colours * shade[..., None], np.uint8)
 
 
@@ -45,35 +46,32 @@ def channel_strips(
     """One chromosome straightened, p end up: RGB false colour, then DAPI and each dye in grey, by name."""
     breadth, margin = 1.9 * painting.width, 0.3 * painting.width
     rows = round(zoom * (arc_length(np.array(axis)) + 2 * margin))
-    grid = strip_grid(axis, rows, round(zoom * breadth), breadth, margin)
-    inside = sample(outline.mask.astype(np.float32), grid - np.array([outline.top, outline.left]))
-    strips = [("Classes", (sample(false_colour(painting), grid) * inside[..., None]).astype(np.uint8))]
-    planes = painting.dapi, *np.moveaxis(painting.dyes, -1, 0)
-    for name, plane in zip(("DAPI", *painting.kit.dyes), planes, strict=True):
-        strips.append(
-            (name, (170 * inside * sample(np.ascontiguousarray(plane), grid)).clip(0, 255).astype(np.uint8))
-        )
-    return strips
+    grid = strip_grid(axis, rows, round(zoom * breadth), breadth, margin) - np.array(
+        [outline.top, outline.left]
+    )
+
+    def cut(picture: Array) -> Array:
+        own = np.atleast_3d(picture) * outline.mask[..., None]
+        return sample(own.astype(np.float32), grid).clip(0, 255).astype(np.uint8)
+
+    planes = painting.dapi[outline.window], *np.moveaxis(painting.dyes[outline.window], -1, 0)
+    return [
+        ("Classes", cut(false_colour(painting, outline.window))),
+        *((name, cut(170 * plane)) for name, plane in zip(("DAPI", *painting.kit.dyes), planes, strict=True)),
+    ]
 
 
-def overlay(
-    dapi: Array, probes: Sequence[Array], colours: Sequence[Colour] = (), register: bool = False
-) -> Array:
-    """(H, W, 3): ordinary FISH channels over DAPI in blue.
+def overlay(dapi: Array, probes: Sequence[Array]) -> Array:
+    """(H, W, 3): ordinary FISH channels, one for each of PROBE_COLOURS at most, over DAPI in blue.
 
-    Spots share too little with DAPI to be registered on it, so they stay put unless `register` is set.
+    Spots share too little with DAPI to be registered on it, so they stay put.
     """
-    colours = colours or PROBE_COLOURS
-    if len(probes) > len(colours):
-        raise ValueError(f"{len(probes)} channels need as many colours, but there are {len(colours)}")
     found = survey(dapi)
     counterstain = dapi.astype(np.float32) * (1 if found.dark_field else -1)
     counterstain = (counterstain - np.median(counterstain[::4, ::4])) / found.level
     dark = 1 - np.clip(counterstain / 1.4, 0, 1)[..., None] * np.divide(_DAPI_BLUE, 255)
-    for probe, colour in zip(probes, colours, strict=False):
+    for probe, colour in zip(probes, PROBE_COLOURS[: len(probes)], strict=True):
         signal = blur(probe.astype(np.float32), 0.7)
-        if register:
-            signal = moved(signal, displacement(counterstain, signal, found.width))
         signal -= background(signal, 3 * found.width)
         floor = np.median(signal[::2, ::2])
         noise = 1.5 * np.median(np.abs(signal[::2, ::2] - floor))

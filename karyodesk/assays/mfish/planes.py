@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy import ndimage
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.foreground.survey import background, survey
@@ -12,6 +13,8 @@ from karyodesk.model.proposal import NoMetaphaseError
 
 LARGEST_SHIFT = 1.0  # chromosome widths; filter cubes displace an image by less
 FEWEST_WIDTHS = 20  # the stained area, in squared widths, under which there is nothing to learn colours from
+SMALL_NUCLEUS, LARGE_NUCLEUS = 2.5, 5.0  # widths across; the large may touch the chromosomes
+FAINTEST_NUCLEUS = 0.15  # of a chromosome's DAPI
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +34,10 @@ def prepare(dapi: Array, dyes: Sequence[Array]) -> Planes:
     counterstain = (counterstain - blur(background(counterstain, 18 * width), width)) / found.level
     counterstain -= np.median(counterstain[::4, ::4])
     smooth = blur(counterstain, width / 12)
-    nuclei = _grown(
-        cv2.morphologyEx((smooth > 0.5).astype(np.uint8), cv2.MORPH_OPEN, _disc(5 * width)) > 0, width
-    )
     # Half of the nearby peak follows a faint chromosome's edge and leaves out the glow in a crowd.
-    stained = (smooth > 0.3) & (smooth > 0.55 * cv2.dilate(smooth, _disc(1.2 * width))) & ~nuclei
+    raised = smooth > 0.55 * cv2.dilate(smooth, _disc(1.2 * width))
+    nuclei = _nuclei(raised & (smooth > FAINTEST_NUCLEUS), width)
+    stained = (smooth > 0.3) & raised & ~nuclei
     stained = cv2.morphologyEx(stained.astype(np.uint8), cv2.MORPH_OPEN, _disc(width / 4)) > 0
     clear = ~_grown(stained | nuclei, 0.7 * width)
     if stained.sum() < FEWEST_WIDTHS * width**2 or not clear.any():
@@ -88,6 +90,18 @@ def spread(plane: Array, known: Array, sigma: float) -> Array:
     return np.asarray(
         (blur(plane * weight, sigma) + 1e-4 * plane[known].mean()) / (blur(weight, sigma) + 1e-4)
     )
+
+
+def _nuclei(solid: Array, width: float) -> Array:
+    """They take every paint, and would muddy the classes. A crowd may be as thick, but it has limbs."""
+    objects = ndimage.label(solid)[0]
+    thick = np.bincount(objects[_opened(solid, SMALL_NUCLEUS * width)], minlength=objects.max() + 1)
+    round_ones = solid & (thick > 0.6 * np.bincount(objects.ravel()))[objects]
+    return _grown(round_ones | _opened(solid, LARGE_NUCLEUS * width), width)
+
+
+def _opened(mask: Array, diameter: float) -> Array:
+    return _grown(~_grown(~mask, diameter / 2), diameter / 2)
 
 
 def _disc(diameter: float) -> Array:

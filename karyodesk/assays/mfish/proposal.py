@@ -7,14 +7,16 @@ from typing import Protocol
 import numpy as np
 from scipy.special import expit, softmax
 
-from karyodesk.assays.mfish.changes import segments
+from karyodesk.assays.mfish.changes import PROPOSED, exchanges, segments
 from karyodesk.assays.mfish.outlines import guided
 from karyodesk.assays.mfish.painting import Painting
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, Proposal, Reading
 
 COLOUR_WEIGHT, BANDS_WEIGHT = 1.5, 0.9
-EVEN_ODDS = 14.0  # the support, in nats, from which a change of colour is flagged
+FLAG = (
+    3.0  # log odds of a rearrangement where one is just proposed; enough to flag a well outlined chromosome
+)
 
 
 class Counterstain(Protocol):
@@ -32,7 +34,9 @@ def propose(
     heard, cell = guided(painting, plain, dapi.read)
 
     def proposals(outlines: Sequence[Outline], beside: Sequence[Outline]) -> tuple[Proposal, ...]:
-        return tuple(Proposal(o, coloured(painting, o, heard[o], beside)) for o in outlines)
+        return tuple(
+            map(Proposal, outlines, coloured(painting, outlines, [heard[o] for o in outlines], beside))
+        )
 
     alternatives = []
     for way in plain.alternatives:
@@ -50,14 +54,25 @@ def propose(
     )
 
 
-def coloured(painting: Painting, outline: Outline, reading: Reading, cell: Sequence[Outline]) -> Reading:
-    """A reading from DAPI, with its class and any rearrangement told by colour. Also for edited outlines."""
-    found = painting.patches_in(outline)
-    odds = COLOUR_WEIGHT * painting.evidence[found].sum(axis=0) / max(found.size, 1)
-    odds += BANDS_WEIGHT * np.log(np.add(reading.likelihood, 1e-3))
-    odd = max(segments(painting, outline, reading.axis, cell), key=lambda segment: segment.support)
-    reading = replace(reading, likelihood=tuple(softmax(odds).tolist()))
-    if odd.support <= 0:
-        return replace(reading, rearranged=min(reading.rearranged, 0.45))  # a deletion keeps its colour
-    chance = float(expit((odd.support - EVEN_ODDS) / 4))
-    return replace(reading, rearranged=chance, odd_span=(round(odd.start, 3), round(odd.stop, 3)))
+def coloured(
+    painting: Painting, outlines: Sequence[Outline], readings: Sequence[Reading], cell: Sequence[Outline]
+) -> list[Reading]:
+    """Readings from DAPI, with classes and any rearrangement told by colour. Also for edited outlines."""
+    parts = [segments(painting, o, r.axis, cell) for o, r in zip(outlines, readings, strict=True)]
+    shared = {index: e.support for e in reversed(exchanges(parts)) for index in e.chromosomes}
+    result = []
+    for index, (outline, reading) in enumerate(zip(outlines, readings, strict=True)):
+        found = painting.patches_in(outline)
+        odds = COLOUR_WEIGHT * painting.evidence[found].sum(axis=0) / max(found.size, 1)
+        odds += BANDS_WEIGHT * np.log(np.add(reading.likelihood, 1e-3))
+        odd = max(parts[index], key=lambda segment: segment.support)
+        if (support := shared.get(index, odd.support)) >= PROPOSED:
+            chance, span = (
+                float(expit(FLAG + (support - PROPOSED) / 4)),
+                (round(odd.start, 3), round(odd.stop, 3)),
+            )
+        else:
+            chance, span = min(reading.rearranged, 0.45), reading.odd_span  # a deletion keeps its colour
+        likelihood = tuple(softmax(odds).tolist())
+        result.append(replace(reading, likelihood=likelihood, rearranged=chance, odd_span=span))
+    return result

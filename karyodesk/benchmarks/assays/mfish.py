@@ -1,20 +1,25 @@
 """M-FISH on adir's dev cells. The dyes' names are given, as files give them; the kit is not."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from karyodesk.analysis.analyzer import Analyzer
+from karyodesk.analysis.arrays import Array
 from karyodesk.assays.mfish.changes import Exchange, exchanges, segments
-from karyodesk.assays.mfish.painting import paint
-from karyodesk.assays.mfish.proposal import EVEN_ODDS, propose
+from karyodesk.assays.mfish.painting import Painting, paint
+from karyodesk.assays.mfish.planes import moved
+from karyodesk.assays.mfish.proposal import propose
 from karyodesk.benchmarks import BenchmarkError, accuracy, scoring
+from karyodesk.benchmarks.assays.swaps import swapped
 from karyodesk.editor.proposals import proposed_cell
-from karyodesk.model.proposal import CLASSES, NoMetaphaseError
+from karyodesk.model.proposal import CLASSES, NoMetaphaseError, Proposal
 from karyodesk.storage import coco
 from karyodesk.training.mfish import painted_cells
 
 TRANSLOCATIONS = {"46": ("9", "22"), "52": ("4", "9")}  # by the source's karyotype code
+SWAPS_A_CELL = 3  # of each size
 
 
 def run(data: Path) -> dict[str, float]:
@@ -23,7 +28,7 @@ def run(data: Path) -> dict[str, float]:
     truths, analyzer = accuracy.load(data / "adir" / accuracy.SPLIT), Analyzer()
     seen: list[scoring.Observation] = []
     right = labelled = 0
-    false_flags = []
+    false_exchanges, random = [], np.random.default_rng(0)
     for cell in painted_cells(data, "dev"):
         (dapi, dyes), classes, truth = cell.planes(), cell.classes(), truths[cell.path]
         single = (classes > 0) & (classes <= len(CLASSES))
@@ -35,25 +40,42 @@ def run(data: Path) -> dict[str, float]:
             right += int((painting.classes == classes)[single].sum())
             proposal = propose(painting, analyzer.open(dapi, "DAPI"))
             annotations = coco.annotations(proposed_cell(cell.path.name, b"", proposal), dapi.shape)
-            outlines = [c.outline for c in proposal.chromosomes]
-            found = exchanges(
-                [segments(painting, c.outline, c.reading.axis, outlines) for c in proposal.chromosomes]
-            )
+            found = _exchanges(painting, proposal.chromosomes)
+            if truth.finding == "normal":
+                false_exchanges.append(len(found))
+                seen += _made([dapi, *dyes], painting, proposal.chromosomes, random)
         except NoMetaphaseError:
             pass  # counts as all missed
         seen += scoring.observe(truth, annotations)
         if partners := TRANSLOCATIONS.get(cell.code):
             name, shown = f"t{'_'.join(partners)}", [e for e in found if e.labels == partners]
             seen += [(f"{name}_shown", bool(shown)), (f"{name}_reciprocal", any(e.reciprocal for e in shown))]
-        elif truth.finding == "normal":
-            false_flags.append(sum(exchange.support >= EVEN_ODDS for exchange in found))
     figures = {
         name: value
         for name, value in scoring.figures(seen).items()
-        if name in ("class", "found", "corrections", "count_right") or name.startswith("t")
+        if name in ("class", "found", "corrections", "count_right")
+        or name.endswith(("_shown", "_reciprocal"))
     }
     figures |= {
         "pixels": 100 * right / labelled,
-        "false_exchanges_per_cell": float(np.mean(false_flags or 0)),
+        "false_exchanges_per_cell": float(np.mean(false_exchanges or 0)),
     }
     return {f"mfish_{name}": round(value, 2) for name, value in figures.items()}
+
+
+def _exchanges(painting: Painting, cell: Sequence[Proposal]) -> tuple[Exchange, ...]:
+    outlines = [c.outline for c in cell]
+    return exchanges([segments(painting, c.outline, c.reading.axis, outlines) for c in cell])
+
+
+def _made(
+    planes: Sequence[Array], painting: Painting, cell: Sequence[Proposal], random: np.random.Generator
+) -> Iterator[scoring.Observation]:
+    """Whether each exchange that is made in a normal cell shows. Its outlines stay as they were proposed."""
+    places = zip(painting.dye_planes, painting.shifts, strict=True)
+    dyes = np.dstack([moved(planes[index].astype(np.float32), shift) for index, shift in places])
+    for _ in range(SWAPS_A_CELL):
+        changed, made = swapped(dyes, cell, painting.width, random)
+        again = paint([planes[0], *np.moveaxis(changed, -1, 0)], ["DAPI", *painting.kit.dyes], painting.kit)
+        found = [set(exchange.labels) for exchange in _exchanges(again, cell)]
+        yield from ((f"made_{size}mb_shown", set(partners) in found) for size, partners in made)

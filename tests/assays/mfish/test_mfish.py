@@ -1,22 +1,23 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from karyodesk.analysis.pairing.assign import assign
-from karyodesk.assays.mfish.changes import Segment, exchanges, segments
+from karyodesk.assays.mfish.changes import PROPOSED, Segment, exchanges, segments
 from karyodesk.assays.mfish.kit_table import read_kit
-from karyodesk.assays.mfish.kits import Kit, KitError, known_kits
+from karyodesk.assays.mfish.kits import KitError, known_kits
 from karyodesk.assays.mfish.painting import paint
 from karyodesk.assays.mfish.pictures import channel_strips, false_colour, overlay
+from karyodesk.assays.mfish.planes import prepare
 from karyodesk.assays.mfish.proposal import propose
+from karyodesk.benchmarks.assays.swaps import swapped
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES
 from karyodesk.training.mfish import labelling
+from tests.painted import OWN_KIT as OWN
+from tests.painted import OWN_TABLE as TABLE
 from tests.painted import Counterstain, painted_cell
-
-OWN = Kit("Own", tuple("VWXYZ"), tuple(tuple(bool(n >> i & 1) for i in range(5)) for n in range(1, 25)))
-TABLE = [["Chromosome", *OWN.dyes]] + [
-    [c, *("x" * on for on in row)] for c, row in zip(CLASSES, OWN.table, strict=True)
-]
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +53,9 @@ def test_another_kit_needs_only_its_table():
 
 
 def test_what_cannot_be_painted_is_named(cell):
-    with pytest.raises(KitError, match="4 dye images beside DAPI fit no kit"):
+    with pytest.raises(KitError, match="4 dye images beside DAPI, but ASI has"):
         paint(cell.planes[:5], cell.names[:5])
-    with pytest.raises(KitError, match="no kit has the dyes"):
+    with pytest.raises(KitError, match=r"are named .*DEAC, but .* labelling table"):
         paint(cell.planes, [*cell.names[:5], "DEAC"])
     with pytest.raises(KitError, match="Gold is a copy"):
         paint([*cell.planes[:5], cell.planes[1]], cell.names)
@@ -68,7 +69,38 @@ def test_a_translocation_stays_whole_and_shows_its_exchange(cell, painting):
     assert exchange.name == "t(4;9)" and exchange.reciprocal
     assert tuple(i for i, c in enumerate(found) if c.reading.rearranged > 0.5) == exchange.chromosomes
     assert found[exchange.chromosomes[0]].reading.odd_span == pytest.approx((0.68, 1), abs=0.08)
-    assert exchanges([[Segment("2", 0, 0.7, 0), Segment("X", 0.7, 1, 20)]])[0].name == "t(X;2)"
+
+
+def test_a_tip_too_short_for_its_own_colour_is_seen_in_its_blend(cell, painting):
+    outlines = [c.outline for c in cell.chromosomes]
+    dyes, made = swapped(
+        painting.dyes, propose(painting, Counterstain(cell)).chromosomes, 9, np.random.default_rng(1)
+    )
+    # Only the dyes change, so no patch has another class, and the blend is all that there is to see.
+    changed = replace(painting, dyes=dyes)
+    found = exchanges([segments(changed, c.outline, c.axis, outlines) for c in cell.chromosomes])
+    assert {frozenset(e.labels) for e in found if e.reciprocal} == {
+        frozenset("49"),
+        *(frozenset(p) for _, p in made),
+    }
+
+
+def test_partners_support_each_other_and_homologues_do_not():
+    def tipped(own, other):
+        return Segment(own, 0, 0.9, 0), Segment(other, 0.9, 1, 0.6 * PROPOSED)
+
+    assert not exchanges([tipped("2", "X"), tipped("2", "X")])
+    [found] = exchanges([tipped("2", "X"), tipped("5", "X"), tipped("X", "2")])
+    assert (found.name, found.chromosomes) == ("t(X;2)", (0, 2))
+
+
+def test_a_small_or_faint_nucleus_is_not_taken_for_chromosomes(cell):
+    dapi, *dyes = (np.pad(plane, ((0, 90), (0, 0)), "edge").astype(float) for plane in cell.planes)
+    rows, columns = np.indices(dapi.shape)
+    for column, radius, brightness in ((60, 17, 900), (200, 35, 400)):
+        dapi += brightness * (np.hypot(rows - len(dapi) + 45, columns - column) < radius)
+    stained = prepare(dapi, dyes).stained
+    assert not stained[-85:].any() and stained[:-90][cell.classes > 0].mean() > 0.8
 
 
 def test_colour_splits_a_join_and_finds_what_was_missed(cell, painting):
