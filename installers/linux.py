@@ -15,8 +15,8 @@ from installers.product import FILES, MAKER, NOTICES, ROOT, VERSION
 
 CHANGES = ROOT / "CHANGELOG.md"
 ICON_SIDES = (48, 256)
-# Loaded by name, so that no header tells of them. The second and third are the software renderer.
-LOADED = ("libgl1", "libegl-mesa0", "libgl1-mesa-dri")
+# Loaded by name, so that no header tells of them. The last two are the software renderer.
+LOADED = ("libgl1", "libopengl0", "libegl-mesa0", "libgl1-mesa-dri")
 # Qt does without these where they cannot be loaded.
 _OPTIONAL = re.compile(r"plugins/(platformthemes|printsupport)|wayland|WlShell", re.IGNORECASE)
 
@@ -27,6 +27,7 @@ Architecture: {architecture}
 Maintainer: {maker}
 Installed-Size: {size}
 Depends: {depends}
+Recommends: libcups2
 Suggests: fonts-noto-cjk
 Section: science
 Priority: optional
