@@ -34,8 +34,19 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install --yes nsis
           bash .ci/run
+      - name: Poppler, with which the tests read PDFs
+        if: runner.os == 'macOS'
+        run: brew install poppler
+      - name: Poppler, with which the tests read PDFs
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          $folder = "$env:RUNNER_TEMP\poppler"
+          & "$env:CONDA\Scripts\conda.exe" create --yes --override-channels -c conda-forge -p $folder poppler
+          Add-Content $env:GITHUB_PATH "$folder\Library\bin"
       - name: Tests
         if: runner.os != 'Linux'
+        shell: pwsh # Git's bash would put another pdftotext first
         run: python installers/start.py --test
 
   build:
