@@ -1,6 +1,7 @@
-"""A painting as plain planes, which a case embeds as it does any image."""
+"""A painting as plain planes, which a case embeds as it does any image, and what it shows in a cell."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from karyodesk.assays.mfish.kits import Kit
 from karyodesk.assays.mfish.painting import Painting
 from karyodesk.model.assays import Paint
 from karyodesk.model.case import Cell, Chromosome
+from karyodesk.model.outline import Outline
+from karyodesk.model.proposal import Axis
 
 
 def layers(painting: Painting) -> list[Array]:
@@ -43,9 +46,14 @@ def painting_of(paint: Paint, pixels_of: Callable[[str], Array]) -> Painting:
 def exchanges_in(cell: Cell, painting: Painting) -> list[tuple[Exchange, Sequence[Chromosome]]]:
     """Each meeting of two colours, with the chromosomes that show it."""
     present = cell.in_image(cell.images[0].digest)
-    outlines = [c.outline for c in present]
-    found = exchanges([segments(painting, c.outline, c.axis, outlines) for c in present])
+    found = _exchanges(painting, tuple(c.outline for c in present), tuple(c.axis for c in present))
     return [(exchange, [present[index] for index in exchange.chromosomes]) for exchange in found]
+
+
+@lru_cache(maxsize=1)
+def _exchanges(painting: Painting, outlines: Sequence[Outline], axes: Sequence[Axis]) -> tuple[Exchange, ...]:
+    """Most edits change neither."""
+    return exchanges([segments(painting, o, axis, outlines) for o, axis in zip(outlines, axes, strict=True)])
 
 
 def described(exchange: Exchange) -> str:

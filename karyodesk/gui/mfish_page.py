@@ -24,7 +24,6 @@ class MfishPage(AssayPage):
     def __init__(self, desk: Desk, cases: Cases) -> None:
         super().__init__(desk)
         self.exchanges: list[Seen] = []
-        self._read: object = None
         self._painting = lru_cache(maxsize=1)(lambda editor, paint: layers.painting_of(paint, editor.pixels))
         self.karyogram = KaryogramView(desk)
         self.middle.addWidget(self.karyogram, 1)
@@ -43,9 +42,7 @@ class MfishPage(AssayPage):
 
     def follow(self, cell: Cell | None) -> None:
         painting = self._painting(self.desk.editor, cell.paint) if cell and cell.paint else None
-        if cell != self._read:
-            self._read = cell
-            self.exchanges = layers.exchanges_in(cell, painting) if cell and painting else []
+        self.exchanges = layers.exchanges_in(cell, painting) if cell and painting else []
         for button in (self.record, self.dismiss):
             button.setEnabled(bool(self.current))
         if self.current:

@@ -12,6 +12,7 @@ from karyodesk.assays.dose import summary
 from karyodesk.assays.dose.curve import Curve, DosePoint, fit
 from karyodesk.assays.dose.distribution import Distribution
 from karyodesk.assays.dose.estimate import Estimate, estimate
+from karyodesk.assays.mfish.kits import short
 from karyodesk.assays.mfish.painting import Painting
 from karyodesk.assays.mfish.pictures import channel_strips
 from karyodesk.model.assays import Calibration, Comparison, Findings
@@ -26,7 +27,7 @@ from karyodesk.page.stance import Box
 from karyodesk.page.text import write
 
 LABEL_WIDTH = 30.0
-BLOB_KEY = "Dense blobs have a solid orange edge, and light ones a dotted blue edge."
+BLOB_KEY = "Dark (dense) blobs are orange, and light ones blue with a dotted edge."
 SYMBOLS = {"alpha": "\N{GREEK SMALL LETTER ALPHA}", "beta": "\N{GREEK SMALL LETTER BETA}"}
 FORMULA = "Y = C + {alpha}D + {beta}D²".format_map(SYMBOLS)
 
@@ -80,9 +81,9 @@ def scored(findings: Findings, calibration: Calibration | None, width: float) ->
         else [("Cells", str(sample.cells)), ("Dicentrics", str(sample.dicentrics))]
     )
     rows = [(name, value) for name, value in rows if not name.endswith("dose")]
-    spread = ", ".join(f"{cells} with {number}" for number, cells in enumerate(findings.cells) if cells)
+    numbers, cells = (", ".join(map(str, each)) for each in zip(*enumerate(findings.cells), strict=True))
     rows[2:2] = [
-        ("Distribution", spread),
+        ("Distribution", f"{cells} cells with {numbers} dicentrics"),
         *[("Fragments", f"{findings.fragments} confirmed")] * bool(findings.fragments),
     ]
     return heading("Finished cells", width) + table(rows, width)
@@ -117,7 +118,7 @@ def strips(
         for n, (name, picture) in enumerate(channels):
             across = picture.width() * scale
             painter.drawImage(QRectF((n + 0.5) * step - across / 2, 2, across, height), picture)
-            write(painter, Box(n * step, height + 2.5, step, 4.5), name, 2.6, DARK_INK, "centre")
+            write(painter, Box(n * step, height + 2.5, step, 4.5), short(name), 2.6, DARK_INK, "centre")
 
     blocks = []
     for c, channels in zip(chromosomes, cut, strict=True):

@@ -165,12 +165,13 @@ def _broken(karyotype: str, room: float, size: float) -> str:
 
 
 def _method(content: Content, width: float) -> list[Block]:
+    stains = [STAIN_NAMES[stain] for stain in content.stains] + ["M-FISH"] * (content.record.assay == "mfish")
     facts = {
         "Cells counted": str(content.counts.counted),
         "Cells analysed": str(content.counts.analysed),
         "Cells karyotyped": str(content.counts.karyotyped),
         "Band level": content.band_level or NOTHING,
-        "Stain": ", ".join(STAIN_NAMES[stain] for stain in content.stains) or NOTHING,
+        "Stain": ", ".join(stains) or NOTHING,
     }
     step, strong = (width - INSET) / len(facts), replace(STRONG, size=3.9)
     labels = ((INSET + n * step, step, label, LABEL) for n, label in enumerate(facts))

@@ -96,7 +96,8 @@ def test_a_change_of_colour_is_proposed_and_recorded(launch):
     assert hand.cell.in_colour and hand.cell.paint.kit == "Vysis"
     assert hand.desk.editor.image(hand.cell.sources[0].digest) == stack.read_bytes()
     assert page.prompt.text() == "Proposed: t(4;9), seen in both partners."
-    assert "Proposed, not reviewed: t(4;9)" in hand.export_report(hand.folder / "draft.pdf")[-1]
+    first, *_, last = hand.export_report(hand.folder / "draft.pdf")
+    assert "DAPI, M-FISH" in first and "Proposed, not reviewed: t(4;9)" in last
 
     hand.keys("N")
     assert "accepted as normal" in page.sheet.accessibleDescription()

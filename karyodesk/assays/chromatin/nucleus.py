@@ -19,6 +19,7 @@ from karyodesk.model.outline import Outline
 RESEARCH_ONLY = "Chromatin texture is a research measurement, not a diagnosis."
 SMALLEST = 30  # pixels; a smaller outline has no texture
 DARK, LIGHT = (213, 94, 0), (86, 180, 233)
+TINT = 0.22  # of a blob by its colour; edges alone do not tell inside from outside
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,9 @@ def blob_picture(pixels: Array, nucleus: Texture, zoom: int = 4) -> Array:
             large = large * ~find_boundaries(large, mode="inner")
         return np.asarray(find_boundaries(large, mode="inner"))
 
+    for blobs, colour in ((nucleus.dark, DARK), (nucleus.light, LIGHT)):
+        inside = blobs.labels.repeat(zoom, 0).repeat(zoom, 1) > 0
+        picture[inside] = (1 - TINT) * picture[inside] + TINT * np.array(colour)
     picture[edges(nucleus.dark.labels, zoom // 3)] = DARK
     picture[edges(nucleus.light.labels, zoom // 3) & (np.indices(grey.shape).sum(axis=0) % 4 < 2)] = LIGHT
     picture[edges(nucleus.outline.mask)] = 0

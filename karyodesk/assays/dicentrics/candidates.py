@@ -12,7 +12,6 @@ class Candidate:
     axis: Axis
     centromeres: tuple[float, ...]  # as fractions of the axis, in order along it
     score: float  # 0 to 1, for ranking; it is not calibrated on real cells
-    parts: tuple[Outline, ...] = ()  # the cell's outlines that it would replace, where it is not one of them
 
     @property
     def points(self) -> tuple[Point, ...]:

@@ -40,12 +40,12 @@ class _Seen:
     kinds: Array
     peaks: list[tuple[float, float]]  # place and evidence, the strongest first
 
-    def candidate(self, kind: int, weight: float = 1.0, parts: tuple[Outline, ...] = ()) -> Candidate:
+    def candidate(self, kind: int, weight: float = 1.0) -> Candidate:
         """The object, read as having no centromere, one, or several."""
         further = [p for p in self.peaks[2:] if kind == POLYCENTRIC and p[1] > FURTHER_CENTROMERE]
         places = tuple(sorted(round(place, 3) for place, _ in self.peaks[:kind] + further))
         axis = tuple((round(row, 2), round(column, 2)) for row, column in self.axis.tolist())
-        return Candidate(self.outline, axis, places, weight * float(self.kinds[kind]), parts)
+        return Candidate(self.outline, axis, places, weight * float(self.kinds[kind]))
 
     def likeliest(self) -> Candidate:
         return self.candidate(int(self.kinds[:CLUSTER].argmax()))
@@ -69,7 +69,7 @@ class Finder:
             for s, p in zip(seen, pieces, strict=False)
         ]
         dicentrics = [s.candidate(POLYCENTRIC, weight) for s, weight in own]
-        dicentrics += [s.candidate(POLYCENTRIC, join.weight, join.parts) for s, join in wholes]
+        dicentrics += [s.candidate(POLYCENTRIC, join.weight) for s, join in wholes]
         ranked = _ranked([c for c in dicentrics if c.dicentrics])
         fragments = _ranked([s.candidate(ACENTRIC, weight) for s, weight in own])
         return Screening(

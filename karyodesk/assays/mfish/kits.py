@@ -45,9 +45,14 @@ class Kit:
         return np.array(self.measured) if self.measured else PAINTED * np.array(self.table, float)
 
 
+def short(name: str) -> str:
+    """A dye's name without the maker's prefix."""
+    return re.sub(r"(?i)spectrum|alexa[\W_]*(fluor)?", "", name).strip()
+
+
 def plain(name: str) -> str:
-    """A dye's name without case, spaces, punctuation or the maker's prefix."""
-    return re.sub(r"[\W_]|spectrum|alexa|fluor\b", "", name.casefold())
+    """And without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", short(name).casefold())
 
 
 @cache

@@ -80,7 +80,7 @@ def test_a_dicentric_cut_in_two_is_offered_whole_and_once(spread, finder):
     cell, whole, halves = cut_up(spread[1])
     cell = replace(cell, alternatives=(Separation(halves, (proposal(whole),), 0.1),))
     [offered] = [c for c in finder.screen(spread[0], cell).dicentrics if c.outline.shared(whole)]
-    assert (offered.outline, offered.parts, offered.dicentrics) == (whole, halves, 1)
+    assert (offered.outline, offered.dicentrics) == (whole, 1)
 
 
 def test_only_ends_that_touch_are_joined(spread):
@@ -92,9 +92,9 @@ def test_only_ends_that_touch_are_joined(spread):
 
 
 def test_a_dicentric_cut_at_both_centromeres_is_offered_whole(spread, finder):
-    cell, whole, parts = cut_up(spread[1], (-30, 25))
+    cell, whole, _ = cut_up(spread[1], (-30, 25))
     [offered] = [c for c in finder.screen(spread[0], cell).dicentrics if c.outline.shared(whole)]
-    assert offered.parts == parts and offered.dicentrics == 1
+    assert offered.outline.iou(whole) > 0.95 and offered.dicentrics == 1
 
 
 def test_a_single_chromatid_is_not_offered(spread):
