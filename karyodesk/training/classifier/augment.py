@@ -57,7 +57,7 @@ def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
     )
     centromere, clearer = likely_rows(strips, label)
     ways = np.where(inverted == UNKNOWN, clearer, inverted)
-    waists = ALONG[centromere[np.arange(len(ways)), ways].argmax(-1)]
+    waists = ALONG[centromere[np.arange(len(ways)), ways].argmax(-1)].clip(0.1, 0.9)
     sizes, odd = examples["sizes"], np.zeros((len(ways), ROWS), np.float32)
     batch = Batch(
         strips, sizes.copy(), label, inverted, kind, stain, centromere, odd, np.zeros(len(ways), bool)

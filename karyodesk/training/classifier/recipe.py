@@ -20,7 +20,7 @@ STAGES = {
     "first": Schedule(steps=1000, cooling=0.0, rate=3e-3, decay=0.1),
     "second": Schedule(steps=2750, cooling=0.0, rate=2.5e-3, decay=0.1),
     "third": Schedule(steps=8250, cooling=0.85, rate=2e-3, decay=0.1),
-    "final": Schedule(steps=13000, cooling=0.85, rate=1.8e-3, decay=0.06),
+    "final": Schedule(steps=16000, cooling=0.85, rate=1.8e-3, decay=0.06),
 }
 SHARES = {"taichung": 0.55, "passau": 0.26, "padova": 0.08, "adir": 0.11}
 FIRST_SHARES = {"passau": 0.6, "padova": 0.17, "adir": 0.23}
