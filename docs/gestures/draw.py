@@ -85,7 +85,7 @@ def draw(hand, folder):
     desk.edit("Stage", lambda cell: replace(cell, alternatives=(other,)))
     desk.select([])
     gestures.next_way(desk)
-    picture("ways", widget=pane.cards.parentWidget())
+    picture("ways", widget=pane.splitter.widget(1))
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ class Canvas(QWidget):
         self.setCursor(self.cursor_at(QPointF(self.mapFromGlobal(QCursor.pos()))))
 
     def redraw(self) -> None:
-        self._still = (None, QPixmap())
+        self._still = (None, self._still[1])
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -118,7 +118,9 @@ class Canvas(QWidget):
     def _paint(self, cell: Cell) -> None:
         key = (cell, self.desk.image, self.view(), self.size(), self.devicePixelRatioF())
         if key != self._still[0]:
-            pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+            pixmap, size = self._still[1], self.size() * self.devicePixelRatioF()
+            pixmap = pixmap if pixmap.size() == size else QPixmap(size)
+            self._still = (None, pixmap)
             pixmap.setDevicePixelRatio(self.devicePixelRatioF())
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:

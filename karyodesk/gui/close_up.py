@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QTimer
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout
 
 from karyodesk.editor import clusters
 from karyodesk.gui import marks
 from karyodesk.gui.desk import Desk
 from karyodesk.gui.image_canvas import ImageCanvas
+from karyodesk.gui.theme import THEME
+from karyodesk.gui.way_cards import WayCards
 from karyodesk.model.case import Cell
 from karyodesk.model.outline import Outline
 
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 
 MARGIN = 14  # screen pixels
 WIDEST = 40  # screen pixels across a chromosome
-NARROWEST = 18
+NARROWEST = 26
 
 
 class CloseUp(ImageCanvas):
@@ -28,6 +31,11 @@ class CloseUp(ImageCanvas):
         self._place: object = None
         self._selection: tuple[int, ...] = ()
         self._working = False
+        self.cards = WayCards(desk, self)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.cards, alignment=Qt.AlignmentFlag.AlignRight)
+        self.cards.hide()
         desk.changed.connect(self._follow_desk)
 
     def fit(self) -> None:
@@ -41,12 +49,28 @@ class CloseUp(ImageCanvas):
         centre = self._here(self.desk.selected) or [
             min(present, key=lambda c: c.reading.whole if c.reading else 1)
         ]
-        cluster = marks.bounds(c.outline for c in clusters.around(cell, [c.id for c in centre]))
-        if self._zoom_for(cluster, MARGIN) * cell.width >= NARROWEST:
-            self._frame(cluster, MARGIN, WIDEST / cell.width)
+        cluster = [c.outline for c in clusters.around(cell, [c.id for c in centre])]
+        chosen = [c.outline for c in centre]
+        if self._zoom_for(marks.bounds(cluster), MARGIN) * cell.width >= NARROWEST:
+            self.frame(cluster, MARGIN, WIDEST / cell.width)
         else:  # a large cluster is not shown whole at the cost of detail
-            self.frame((c.outline for c in centre), MARGIN, NARROWEST / cell.width)
+            self.frame(self._in_question() + chosen, MARGIN, NARROWEST / cell.width)
         self._fitted = True
+
+    def draw_live(self, painter: QPainter, cell: Cell) -> None:
+        super().draw_live(painter, cell)
+        ways = self.desk.ways
+        if self.drag or len(ways) > 1:
+            return
+        if ways and any("outline" not in c.decided for c in ways[0].chromosomes[1:]):
+            hint = "Shift+Space: other ways"
+        elif not ways and cell.alternatives:
+            hint = "Space: a cluster in doubt"
+        else:
+            return
+        marks.draw_tag(
+            painter, QPointF(self.width() - 76, 11), hint, THEME.quiet, marks.faded(THEME.surface, 220)
+        )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._working = True
@@ -59,6 +83,9 @@ class CloseUp(ImageCanvas):
         if self._fitted:  # after napari has resized its own canvas
             QTimer.singleShot(0, self, self.fit)
 
+    def _room(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(0, 0, 0 if self.cards.isHidden() else -self.cards.width(), 0)
+
     def _has_room(self, cell: Cell) -> bool:
         return True
 
@@ -67,11 +94,15 @@ class CloseUp(ImageCanvas):
         desk, cell = self.desk, self.desk.cell
         place = (desk.editor, desk.image, bool(cell and cell.in_image(desk.image)))
         chosen = [c.outline for c in self._here(desk.selected)]
-        offered = [c.outline for c in desk.ways[0].in_question] if len(desk.ways) > 1 else []
-        working = self._working or self._shows(chosen + offered)
+        self.cards.setVisible(len(desk.ways) > 1)
+        close = not self._fitted or bool(cell and self.view().m11() * cell.width > 0.9 * NARROWEST)
+        working = self._working or (close and self._shows(chosen + self._in_question()))
         if place != self._place or (chosen and desk.selection != self._selection and not working):
             self.fit()
         self._place, self._selection = place, desk.selection
 
     def _shows(self, outlines: list[Outline]) -> bool:
-        return bool(outlines) and QRectF(self.rect()).contains(self.view().mapRect(marks.bounds(outlines)))
+        return bool(outlines) and self._room().contains(self.view().mapRect(marks.bounds(outlines)))
+
+    def _in_question(self) -> list[Outline]:
+        return [c.outline for c in self.desk.ways[0].in_question] if len(self.desk.ways) > 1 else []

@@ -38,6 +38,7 @@ class ImageCanvas(Canvas):
         self._outlined = True
         self._pointer: QPointF | None = None
         self._pointed_cut: Cut | None = None
+        self.pointed: int | None = None  # the chromosome that a click would select
         self._tags: tuple[object, Places] = (None, {})
         viewer.cover(self)
         viewer.moved.connect(self.update)
@@ -142,12 +143,14 @@ class ImageCanvas(Canvas):
             marks.draw_outline(
                 painter, view, c.outline, marks.pen(marks.state_colour(c), 1.5 if c.doubtful else 1)
             )
+        # From afar, the dashes of a crowded cell would drown the few outlines that are in doubt.
+        noted = {c.id for c in present if c.doubtful or self._has_room(cell)}
         for cut in self.desk.cuts:
-            if not hidden.intersection(cut.between):
+            if noted.intersection(cut.between) and not hidden.intersection(cut.between):
                 cut_handles.draw_cut(painter, view, cut)
         dark = bool(self.display and self.display.background < 128)
-        for c in present:
-            marks.draw_number(painter, self._tag_place(c), _tag(c), c, dark)
+        for c, place in zip(present, self._tag_places(present), strict=True):
+            marks.draw_number(painter, place, _tag(c), c, dark)
 
     def draw_live(self, painter: QPainter, cell: Cell) -> None:
         view = self.view()
@@ -158,6 +161,9 @@ class ImageCanvas(Canvas):
             and self.desk.tool is not Tool.COUNT
             and not isinstance(self.drag, Stroke | CutDrag)
         ):
+            for c in self._in_sight(c for c in cell.chromosomes if c.id == self.pointed and not self.drag):
+                marks.draw_outline(painter, view, c.outline, marks.pen(marks.state_colour(c), 2.4))
+                marks.draw_tag(painter, self._tag_place(c), _tag(c), THEME.mark_paper, QColor(THEME.mark_ink))
             for c in self._in_sight(self.desk.selected):
                 marks.draw_outline(painter, view, c.outline, marks.pen(THEME.accent, 2.2))
                 marks.draw_tag(painter, self._tag_place(c), _tag(c), THEME.mark_paper, QColor(THEME.accent))
@@ -175,14 +181,21 @@ class ImageCanvas(Canvas):
         super().mouseMoveEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._pointer = self._pointed_cut = None
+        self._pointer = self._pointed_cut = self.pointed = None
         self.update()
 
     def _frame(self, area: QRectF, margin: float, closest: float) -> None:
-        self._viewer.look_at(area.center(), min(self._zoom_for(area, margin), closest))
+        zoom = min(self._zoom_for(area, margin), closest)
+        self._viewer.look_at(
+            area.center() + (QRectF(self.rect()).center() - self._room().center()) / zoom, zoom
+        )
+
+    def _room(self) -> QRectF:
+        """The part of the widget that nothing covers."""
+        return QRectF(self.rect())
 
     def _zoom_for(self, area: QRectF, margin: float) -> float:
-        across, down = (max(side - 2 * margin, 1) for side in (self.width(), self.height()))
+        across, down = (max(side - 2 * margin, 1) for side in (self._room().width(), self.height()))
         return min(across / area.width(), down / area.height())
 
     def _point_at(self, position: QPointF) -> None:
@@ -198,7 +211,9 @@ class ImageCanvas(Canvas):
         self._pointed_cut = nearest if nearest and distance(nearest) < 1.5 * marks.REACH else None
         held = self._handle_at(position)
         self.setToolTip(cut_handles.TIPS.get(held[1], "Drag to move this cut") if held else "")
-        if self._pointed_cut != pointed or self.desk.tool in BRUSHES:
+        under = self.chromosomes_at(position) if self.desk.tool is Tool.POINTER else []
+        before, self.pointed = self.pointed, under[0].id if under else None
+        if (self._pointed_cut, self.pointed) != (pointed, before) or self.desk.tool in BRUSHES:
             self.update()
 
     def _has_room(self, cell: Cell) -> bool:
@@ -212,7 +227,9 @@ class ImageCanvas(Canvas):
 
     def _cuts_in_hand(self) -> list[Cut]:
         chosen, cuts = set(self.desk.selection), self.desk.cuts if self._offers_handles() else []
-        return [cut for cut in cuts if cut == self._pointed_cut or chosen.intersection(cut.between)]
+        own = [cut for cut in cuts if chosen.intersection(cut.between)]
+        # The handles of several cuts would bury the chromosome.
+        return [cut for cut in cuts if cut == self._pointed_cut or [cut] == own]
 
     def _handle_at(self, position: QPointF) -> tuple[Cut, Handle] | None:
         found = [
@@ -229,7 +246,12 @@ class ImageCanvas(Canvas):
 
     def _in_sight(self, chromosomes: Iterable[Chromosome]) -> list[Chromosome]:
         seen = self.view().inverted()[0].mapRect(QRectF(self.rect()))
-        return [c for c in self._here(chromosomes) if seen.intersects(marks.bounds([c.outline]))]
+        top, left, bottom, right = seen.top(), seen.left(), seen.bottom() + 1, seen.right() + 1
+        return [
+            c
+            for c in self._here(chromosomes)
+            if (o := c.outline).top < bottom and o.left < right and o.bottom > top and o.right > left
+        ]
 
     def _single(self) -> Chromosome | None:
         selected = self._here(self.desk.selected)
@@ -247,11 +269,11 @@ class ImageCanvas(Canvas):
 
     def _under(self, position: QPointF, chromosomes: tuple[Chromosome, ...]) -> list[Chromosome]:
         """Those that own the pixel or, failing that, whose tag is there; the smallest first."""
-        point = source_point(self.view(), position)
-        found = [c for c in self._here(chromosomes) if c.outline.contains(point)] or [
+        point, seen = source_point(self.view(), position), self._in_sight(chromosomes)
+        found = [c for c in seen if c.outline.contains(point)] or [
             c
-            for c in self._in_sight(chromosomes)
-            if marks.distance(self._tag_place(c), position) <= marks.REACH
+            for c, place in zip(seen, self._tag_places(seen), strict=True)
+            if marks.distance(place, position) <= marks.REACH
         ]
         return sorted(found, key=lambda c: c.outline.area)
 
@@ -262,14 +284,17 @@ class ImageCanvas(Canvas):
         return bool(stained) and not any(map(self.chromosomes_at, rim))
 
     def _tag_place(self, chromosome: Chromosome) -> QPointF:
+        return self._tag_places([chromosome])[0]
+
+    def _tag_places(self, chromosomes: Iterable[Chromosome]) -> list[QPointF]:
         """Tags keep their places while the view does, so a gesture places only those of what it made."""
-        cell, view = self.desk.cell, self.view()
+        cell, view, wanted = self.desk.cell, self.view(), [(c.id, c.axis[0]) for c in chromosomes]
         if (key := (self.desk.editor, self.desk.image, view, self.size())) != self._tags[0]:
             self._tags = (key, {})
-        if cell and (chromosome.id, chromosome.axis[0]) not in self._tags[1]:
+        if cell and not self._tags[1].keys() >= set(wanted):
             shown = self._in_sight(cell.chromosomes + cell.set_aside)
             self._tags = (key, place_tags(shown, view.m11(), self._tags[1]))
-        return self.to_screen(self._tags[1][chromosome.id, chromosome.axis[0]])
+        return [view.map(QPointF(*self._tags[1][each][::-1])) for each in wanted]
 
 
 def _tag(chromosome: Chromosome) -> str:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
@@ -16,6 +16,7 @@ from karyodesk.model.proposal import CLASSES, MARKER
 from karyodesk.storage.case_file import CaseFileError
 
 NARROWEST = 236
+READING_MS = 250  # that it waits for the engine to read a new outline
 
 
 class Inspector(QWidget):
@@ -23,6 +24,7 @@ class Inspector(QWidget):
         super().__init__()
         self._desk = desk
         self._shown: object = None
+        self._next_id = 0  # chromosomes from this one on are new to it
         self.inspection: Inspection | None = None
         self.title, self.band = theme.Line("strong"), theme.label("", "quiet")
         self.arms, self.index = theme.Line(), theme.Line()
@@ -59,7 +61,9 @@ class Inspector(QWidget):
         layout.addWidget(self.picture, 1)
         layout.addWidget(self._facts)
         self.setMinimumWidth(NARROWEST)
-        desk.changed.connect(self._follow)
+        self._patience = QTimer(self, singleShot=True, interval=READING_MS)
+        self._patience.timeout.connect(self._follow)
+        desk.changed.connect(self._on_change)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -75,8 +79,19 @@ class Inspector(QWidget):
         posing.set_view(self._desk, f"Show {level} bands", bands=level)
         self._mark_choices()
 
+    def _on_change(self) -> None:
+        """A new outline would flash by as a marker, just before the engine names it."""
+        if any(c.id >= self._next_id and not c.reading for c in self._desk.selected):
+            self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self._patience.start()
+        else:
+            self._follow()
+
     def _follow(self) -> None:
         desk = self._desk
+        self._patience.stop()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, False)
+        self._next_id = desk.cell.next_id if desk.cell else 0
         shown = (desk.renderer, desk.cell, desk.selection, desk.untouched)
         if self.isHidden() or shown == self._shown:
             return

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QCursor, QMouseEvent, QPainter, QPaintEvent, QTransform
 
 from karyodesk.editor import review
@@ -19,9 +19,9 @@ from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.edits import fraction_along
 from karyodesk.model.outline import Point
 from karyodesk.model.presentation import Note, View
-from karyodesk.model.proposal import point_along
+from karyodesk.model.proposal import Axis, point_along
 from karyodesk.page import notes
-from karyodesk.page.layout import HEADER, SHEET, Layout, Placement, lay_out
+from karyodesk.page.layout import HEADER, SHEET, Layout, Placement, Slot, lay_out
 from karyodesk.page.renderer import fit, on_black, rectangle
 from karyodesk.page.stance import Box, Stance
 
@@ -188,35 +188,47 @@ class KaryogramView(Canvas):
         super().paintEvent(event)
 
     def draw_still(self, painter: QPainter, cell: Cell) -> None:
-        painter.fillRect(self.on_screen(SHEET).adjusted(-1, -1, 1, 2), QColor(THEME.line))
+        view = self.view()
+        painter.fillRect(self.on_screen(SHEET).toRect().adjusted(-1, -1, 1, 2), QColor(THEME.line))
         if self.desk.renderer and self._shown:
-            painter.setTransform(self.view())
+            painter.setTransform(view)
             self.desk.renderer.draw(painter, self._shown, self.page, self.density())
             painter.resetTransform()
-        queued = {doubt.key for doubt in review.queue(cell)}
-        for placement in sorted(self.page.placements, key=lambda p: p.chromosome.id in self.moved):
-            c, box = placement.chromosome, self.on_screen(placement.box)
-            # Without its confidence, which every edit changes, so that the answer is remembered.
-            p_end, edge, step = _landmarks(replace(c, confidence=0), placement.stance, cell.width)
+        queued, ticks = {doubt.key for doubt in review.queue(cell)}, []
+        placed = [(slot, placement) for slot in self.page.slots for placement in slot.placements]
+        for slot, placement in sorted(placed, key=lambda each: each[1].chromosome.id in self.moved):
+            c, box = placement.chromosome, view.mapRect(rectangle(placement.box))
+            p_end, tick = _landmarks(c.axis, c.centromere, placement.stance, cell.width)
             scale = box.width() / placement.stance.extent.width
-            left = box.topLeft() + edge * scale
-            painter.setPen(marks.pen(THEME.proposed, 1.3))
-            painter.drawLine(left - step * 0.5, left - step * 3.5)
-            above = QPointF(box.left() + p_end * scale, box.top() - 8)
-            figures.draw_flag(painter, c, placement.stance, box, left=cell.in_class(c.label)[0].id == c.id)
-            if c.id in self.moved:
-                painter.setPen(marks.pen(THEME.stroke, 1.2, Qt.PenStyle.DashLine))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 4, 4)
-                marks.draw_tag(
-                    painter, above, f"was {self.moved[c.id]}", THEME.mark_paper, QColor(THEME.stroke)
-                )
-            elif figures.draw_finding(painter, c, above):
-                continue
-            elif c.reviewed:
-                marks.draw_tick(painter, above)
-            elif c.id in queued:
-                marks.draw_tag(painter, above, "?", THEME.mark_ink, QColor(THEME.doubtful))
+            edge, step = box.topLeft() + tick.p1() * scale, tick.p2() - tick.p1()
+            ticks.append(QLineF(edge - step * 0.5, edge - step * 4))
+            if c.id in self.moved or c.id in queued or c.reviewed or c.open_flag or c.abnormality:
+                self._draw_state(painter, slot, placement, box, box.left() + p_end * scale)
+        painter.setPen(marks.pen(THEME.proposed, 1))
+        painter.drawLines(ticks)
+
+    def _draw_state(
+        self, painter: QPainter, slot: Slot, placement: Placement, box: QRectF, p_end: float
+    ) -> None:
+        c, first = placement.chromosome, placement is slot.placements[0]
+        figures.draw_flag(painter, c, placement.stance, box, left=first)
+        above = QPointF(p_end, box.top() - 8)
+        if c.id in self.moved:
+            painter.setPen(marks.pen(THEME.stroke, 1.2, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 4, 4)
+            marks.draw_tag(painter, above, f"was {self.moved[c.id]}", THEME.mark_paper, QColor(THEME.stroke))
+            return
+        # Over the tallest of a row, a tag would hide a number of the row above, so it steps outwards.
+        highest, outer = self.on_screen(slot.box).top() + 3, first or placement is slot.placements[-1]
+        if above.y() < highest and outer and (c.open_flag or c.abnormality or not c.reviewed):
+            above = QPointF(box.left() - 4 if first else box.right() + 4, highest)
+        if figures.draw_finding(painter, c, above):
+            return
+        if c.reviewed:
+            marks.draw_tick(painter, above)
+        else:
+            marks.draw_tag(painter, above, "?", THEME.mark_ink, QColor(THEME.doubtful))
 
     def draw_live(self, painter: QPainter, cell: Cell) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -309,7 +321,7 @@ class KaryogramView(Canvas):
 
 
 @lru_cache(maxsize=256)
-def _landmarks(c: Chromosome, stance: Stance, width: float) -> tuple[float, QPointF, QPointF]:
-    """In the stance's units: the p end's x, the left edge at the centromere, and the step across it."""
-    left, _, step = marks.centromere_sides(c, c.centromere, width, lambda p: QPointF(*stance.place(p)))
-    return stance.place(c.axis[0])[0], left, step
+def _landmarks(axis: Axis, centromere: float, stance: Stance, width: float) -> tuple[float, QLineF]:
+    """In the stance's units: the p end's x, and one step in from the left edge at the centromere."""
+    left, _, step = marks.centromere_sides(axis, centromere, width, lambda p: QPointF(*stance.place(p)))
+    return stance.place(axis[0])[0], QLineF(left, left + step)

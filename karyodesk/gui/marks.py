@@ -7,18 +7,29 @@ from functools import lru_cache
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from karyodesk.editor.clusters import Way
 from karyodesk.gui.theme import THEME
 from karyodesk.model.case import Chromosome
 from karyodesk.model.outline import Outline, Point
-from karyodesk.model.proposal import point_along
+from karyodesk.model.proposal import Axis, point_along
 
 ToScreen = Callable[[Point], QPointF]
 
 PIECES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")  # Okabe and Ito's, for any eye
 KNOB = 4.5
+TAG = 13  # its height
 REACH = 8.0  # how near a handle must be clicked
 
 
@@ -45,7 +56,7 @@ def state_colour(chromosome: Chromosome) -> str:
 @lru_cache(maxsize=1024)
 def contour(outline: Outline) -> QPainterPath:
     """A smooth line just outside the outline, so that it hides no band; as (column, row)."""
-    fine, pad = 3, 3
+    fine, pad = 3 if outline.mask.size < 120**2 else 2, 3
     cover = cv2.GaussianBlur(np.pad(outline.mask, pad).astype(np.float32), (5, 5), 0.9)
     inside = cv2.resize(cover, None, fx=fine, fy=fine, interpolation=cv2.INTER_LINEAR) > 0.2
     path = QPainterPath()
@@ -94,19 +105,32 @@ def draw_brush(painter: QPainter, centre: QPointF, radius: float) -> None:
 
 
 def draw_tag(painter: QPainter, centre: QPointF, text: str, ink: str, fill: QColor) -> None:
-    font = QFont(painter.font())
+    ratio = painter.device().devicePixelRatioF()
+    tag = _tag(text, ink, fill.rgba(), ratio)
+    left, top = round(centre.x() * ratio - tag.width() / 2), round(centre.y() * ratio - tag.height() / 2)
+    painter.drawImage(QPointF(left / ratio, top / ratio), tag)
+
+
+@lru_cache(maxsize=512)
+def _tag(text: str, ink: str, fill: int, ratio: float) -> QImage:
+    """A view holds dozens, and stamping one is several times quicker than setting its text."""
+    font = QFont()
     font.setPixelSize(10)
     font.setBold(True)
-    box = QRectF(0, 0, max(QFontMetricsF(font).horizontalAdvance(text) + 6, 13), 13)
-    box.moveCenter(centre)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(fill)
-    painter.drawRoundedRect(box, 6.5, 6.5)
-    painter.save()
-    painter.setFont(font)
-    painter.setPen(QColor(ink))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-    painter.restore()
+    box = QRectF(0, 0, max(math.ceil(QFontMetricsF(font).horizontalAdvance(text)) + 6, TAG), TAG)
+    size = math.ceil(box.width() * ratio), math.ceil(TAG * ratio)
+    tag = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    tag.setDevicePixelRatio(ratio)
+    tag.fill(Qt.GlobalColor.transparent)
+    with QPainter(tag) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor.fromRgba(fill))
+        painter.drawRoundedRect(box, TAG / 2, TAG / 2)
+        painter.setFont(font)
+        painter.setPen(QColor(ink))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return tag
 
 
 def draw_number(
@@ -127,10 +151,10 @@ def draw_tick(painter: QPainter, centre: QPointF) -> None:
 
 
 def centromere_sides(
-    chromosome: Chromosome, fraction: float, width: float, to_screen: ToScreen
+    axis: Axis, fraction: float, width: float, to_screen: ToScreen
 ) -> tuple[QPointF, QPointF, QPointF]:
     """The chromosome's two edges at `fraction` of its axis, and the unit step from one to the other."""
-    nodes = np.array(chromosome.axis) @ (1, 1j)  # as complex numbers, three places take one interpolation
+    nodes = np.array(axis) @ (1, 1j)  # as complex numbers, three places take one interpolation
     travelled = np.concatenate([[0], abs(np.diff(nodes)).cumsum()])
     wanted = [(fraction + step) * travelled[-1] for step in (-0.06, 0, 0.06)]
     before, centre, after = np.interp(wanted, travelled, nodes).tolist()
@@ -140,7 +164,7 @@ def centromere_sides(
 
 
 def centromere_knob(chromosome: Chromosome, width: float, to_screen: ToScreen) -> QPointF:
-    left, _, step = centromere_sides(chromosome, chromosome.centromere, width, to_screen)
+    left, _, step = centromere_sides(chromosome.axis, chromosome.centromere, width, to_screen)
     return left - step * (6 + KNOB)
 
 
@@ -148,7 +172,7 @@ def draw_centromere(
     painter: QPainter, chromosome: Chromosome, fraction: float, width: float, to_screen: ToScreen
 ) -> None:
     """A handle beside the chromosome, so that the constriction itself stays in view."""
-    left, right, step = centromere_sides(chromosome, fraction, width, to_screen)
+    left, right, step = centromere_sides(chromosome.axis, fraction, width, to_screen)
     painter.setPen(pen(THEME.accent, 1.8))
     painter.drawLine(left, left - step * 6)
     painter.drawLine(right, right + step * 6)

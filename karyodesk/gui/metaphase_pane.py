@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QTabBar, QVBoxLayout, QWidget
 
 from karyodesk.gui.close_up import CloseUp
 from karyodesk.gui.count_tool import CountBar
@@ -10,7 +10,6 @@ from karyodesk.gui.desk import Desk, Tool
 from karyodesk.gui.metaphase import MetaphaseView
 from karyodesk.gui.status import Banner
 from karyodesk.gui.viewer import ImageViewer
-from karyodesk.gui.way_cards import WayCards
 
 SMALLEST = 280
 LOWEST_CLOSE_UP = 170
@@ -25,16 +24,14 @@ class MetaphasePane(QWidget):
         self.viewer.setMinimumSize(SMALLEST, SMALLEST)
         self.metaphase = MetaphaseView(desk, self.viewer)
         self.close_up = CloseUp(desk, self._second)
-        self.cards = WayCards(desk, self.close_up)
+        self.cards = self.close_up.cards
         self.banner, self.count = Banner(desk), CountBar(desk)
         self.images = QTabBar(documentMode=True, expanding=False, elideMode=Qt.TextElideMode.ElideMiddle)
         self.images.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.images.hide()
-        below = self._below = QWidget()
-        below.setMinimumHeight(LOWEST_CLOSE_UP)
-        _lay_out(QHBoxLayout(below), (self._second, 1), (self.cards, 0))
+        self._second.setMinimumHeight(LOWEST_CLOSE_UP)
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        for index, (part, share) in enumerate(((self.viewer, 2), (below, 1))):
+        for index, (part, share) in enumerate(((self.viewer, 2), (self._second, 1))):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(index, share)
         self.splitter.setCollapsible(0, False)
@@ -63,7 +60,7 @@ class MetaphasePane(QWidget):
     def _follow(self) -> None:
         cell, tabs = self._desk.cell, self.images
         if self._desk.tool is not self._tool:
-            self._below.setHidden(self._desk.tool is Tool.COUNT)  # a count wants the room
+            self._second.setHidden(self._desk.tool is Tool.COUNT)  # a count wants the room
             self._tool = self._desk.tool
             for canvas in (self.metaphase, self.close_up):
                 canvas.refresh_cursor()
@@ -88,7 +85,7 @@ class MetaphasePane(QWidget):
                     tabs.setCurrentIndex(index)
 
 
-def _lay_out(layout: QHBoxLayout | QVBoxLayout, *parts: tuple[QWidget, int]) -> None:
+def _lay_out(layout: QVBoxLayout, *parts: tuple[QWidget, int]) -> None:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(0)
     for widget, stretch in parts:

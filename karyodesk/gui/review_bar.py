@@ -14,6 +14,7 @@ from karyodesk.model.case import Cell
 from karyodesk.model.outline import Outline
 
 PICTURE = 48
+MOST_REASONS = 3  # that fit the bar
 
 
 class Spotlight(QWidget):
@@ -107,7 +108,8 @@ class ReviewBar(QFrame):
 
 
 def _about(doubt: Doubt) -> tuple[str, str]:
-    reasons = "; ".join(doubt.reasons)
+    *weightiest, last = doubt.reasons  # an odd count comes last, and is never left out
+    reasons = "; ".join([*weightiest[: MOST_REASONS - 1], last])
     if doubt.kind == "counted" and doubt.chromosome:
         return words.named(doubt.chromosome.label), reasons
     return ("Set aside", f"{reasons}. Enter leaves it out") if doubt.chromosome else ("This cell", reasons)

@@ -17,11 +17,15 @@ class Reviewer(QObject):
         self._cell: object = None
         self._visited: list[int] = []  # on this round through the queue
         self._at: Doubt | None = None
+        self._ranked: tuple[object, object, list[Doubt]] = (None, None, [])
         desk.changed.connect(self._follow)
 
     @property
     def queue(self) -> list[Doubt]:
-        return review.ranked(self._desk.case, self._desk.cell) if self._desk.cell else []
+        case, cell = self._desk.case, self._desk.cell
+        if case is not self._ranked[0] or cell is not self._ranked[1]:
+            self._ranked = case, cell, review.ranked(case, cell) if cell else []
+        return self._ranked[2]
 
     @property
     def current(self) -> Doubt | None:

@@ -1,5 +1,7 @@
 """The one adapter that knows napari: an image under a camera. Marks and the mouse belong to a canvas."""
 
+import math
+
 import numpy as np
 from napari.components import ViewerModel
 from napari.qt import QtViewer
@@ -65,7 +67,8 @@ class ImageViewer(QWidget):
     def look_at(self, centre: QPointF, zoom: float) -> None:
         """`centre` is (column, row); `zoom` is screen pixels a source pixel."""
         self._camera.center = (0, centre.y(), centre.x())
-        self._camera.zoom = zoom
+        if not math.isclose(zoom, self._camera.zoom):
+            self._camera.zoom = zoom
 
     def transform(self) -> QTransform:
         """From (column, row) to the covering widget."""

@@ -14,7 +14,6 @@ from karyodesk.page.display import Display
 WIDTH = 176
 FOOT = 20
 GAP = 4
-IDLE = "Select a chromosome to see its cluster close up. Space finds one with other ways to take it apart."
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -24,6 +23,9 @@ class WayCards(QWidget):
         self._desk, self._close_up = desk, close_up
         self.setFixedWidth(WIDTH)
         self.setAccessibleName("Ways to take the cluster apart")
+        self.setAutoFillBackground(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # it lies on the close-up
+        self.setCursor(Qt.CursorShape.ArrowCursor)
         desk.changed.connect(self.update)
 
     def card(self, index: int) -> QRectF:
@@ -32,19 +34,16 @@ class WayCards(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ways, display = self._desk.ways, self._close_up.display
+        if not (ways and display):
+            return
         with QPainter(self) as painter:
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             painter.setPen(QColor(THEME.quiet))
-            if not (ways and display):
-                painter.drawText(QRectF(self.rect()).adjusted(12, 0, -12, 0), WRAPPED, IDLE)
-                return
             hint = "Enter accepts this way" if self._desk.way else "Space shows each way"
-            undecided = any("outline" not in c.decided for c in ways[0].chromosomes)
-            only = "Shift+Space: other ways" if undecided else "No other way proposed"
             foot = QRectF(0, self.card(len(ways) - 1).bottom(), WIDTH, FOOT + GAP)
-            painter.drawText(foot, WRAPPED, hint if len(ways) > 1 or self._desk.way else only)
+            painter.drawText(foot, WRAPPED, hint)
             area = marks.bounds(c.outline for way in ways for c in way.in_question)
             for index, way in enumerate(ways):
                 self._draw_card(painter, index, way, display, area.adjusted(-3, -3, 3, 3))

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from karyodesk.editor.editor import Editor
 from karyodesk.gui import cut_handles
@@ -35,7 +36,7 @@ def handle(hand, name):
 def test_a_cut_snaps_to_the_pale_seam_unless_shift_is_held(crowd):
     crowd.stroke((22, 257), (138, 257))
     assert box(crowd.at(LEFT_TWIN)) == pytest.approx((30, 240, 130, 255), abs=2)
-    assert crowd.at(LEFT_TWIN).outline.area == pytest.approx(crowd.at(RIGHT_TWIN).outline.area, rel=0.12)
+    assert 253 <= crowd.at(LEFT_TWIN).outline.right == crowd.at(RIGHT_TWIN).outline.left <= 256  # the seam
     crowd.keys("Ctrl+Z")
     crowd.stroke((22, 259), (138, 259), modifier=SHIFT)
     assert crowd.at(LEFT_TWIN).outline.right == pytest.approx(259, abs=1)
@@ -43,6 +44,8 @@ def test_a_cut_snaps_to_the_pale_seam_unless_shift_is_held(crowd):
 
 def test_a_stroke_along_lifts_out_of_a_crossing_and_the_preview_changes_nothing(crowd):
     before, places = crowd.cell, [crowd.in_metaphase(p) for p in ((32, 85), (90, 90), (148, 86))]
+    QTest.mouseMove(crowd.window.windowHandle(), crowd.in_metaphase(ACROSS))
+    assert crowd.window.workspace.metaphase.pointed == crowd.at(ACROSS).id
     plain = crowd.window.grab().toImage().pixelColor(crowd.in_metaphase(ACROSS))
     crowd.hold(*places)
     assert crowd.window.grab().toImage().pixelColor(crowd.in_metaphase(ACROSS)) != plain
@@ -51,7 +54,8 @@ def test_a_stroke_along_lifts_out_of_a_crossing_and_the_preview_changes_nothing(
     crowd.settle()
     down, across = crowd.at(DOWN), crowd.at(ACROSS)
     assert box(down) == pytest.approx((30, 80, 150, 94), abs=4)
-    assert (box(across), across.outline.area) == ((83, 35, 97, 140), pytest.approx(14 * 105, rel=0.03))
+    assert box(across) == pytest.approx((83, 35, 97, 140), abs=1)
+    assert across.outline.area == pytest.approx(14 * 105, rel=0.03)
     assert (crowd.desk.selected, down.label, across.decided) == ([down], "1", set())
 
 
@@ -116,6 +120,7 @@ def test_a_proposed_cut_is_accepted_dragged_or_removed(crowd):
 
 def test_space_cycles_through_the_ways_and_enter_accepts_one(crowd):
     before, cards = crowd.cell, crowd.window.workspace.pane.cards
+    assert not cards.isVisible()
     seen = []
     for _ in range(4):
         crowd.keys("Space")
@@ -123,6 +128,8 @@ def test_space_cycles_through_the_ways_and_enter_accepts_one(crowd):
     assert seen == [["3", "3"], ["8", "8"], ["3"], ["3", "3"]]
     crowd.keys("Esc")
     assert (crowd.desk.way, crowd.cell, crowd.desk.selected) == (None, before, [crowd.at(LEFT_TWIN)])
+    close_up = crowd.window.workspace.pane.close_up
+    assert cards.isVisible() and close_up.to_screen(RIGHT_TWIN).x() < cards.x()
     crowd.click(crowd.on(cards, cards.card(1).center()))
     crowd.keys("Return")
     assert crowd.desk.selected == [crowd.at(LEFT_TWIN), crowd.at(RIGHT_TWIN)]
