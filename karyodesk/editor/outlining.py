@@ -3,22 +3,29 @@
 from collections.abc import Collection, Sequence
 
 from karyodesk.analysis.separation import brush, cutting, intent, lifting, snake, strokes
+from karyodesk.analysis.separation.patch import Patch
 from karyodesk.editor.scene import Reshaping, Scene
 from karyodesk.model.case import Cell
 from karyodesk.model.edits import EditError
 from karyodesk.model.outline import Outline, Point
 
 SAME_OUTLINE = 0.7  # intersection over union
+ALONG, BARELY_ALONG = -1.0, -3.0  # the logits from which a stroke lifts, and one that would cut nothing
 NOTHING_CUT = "Nothing was cut. Draw across an object to cut it, or along a chromosome to lift it out."
 
 
 def cut_or_lift(scene: Scene, points: Sequence[Point]) -> Reshaping:
     """The pointer's stroke: across an object it cuts, and along a chromosome it lifts."""
     patch = scene.patch(points)
-    snap, lifted = cutting.snap(patch), lifting.lift(patch, _decided(scene))
-    if lifted and intent.means_lift(patch, snap, lifted):
-        return _lift(scene, lifted)
-    return _cut(scene, points, snap)
+    meant = intent.of(patch)
+    if meant and meant.along > ALONG:
+        return _lift(scene, patch, meant)
+    try:
+        return _cut(scene, points, cutting.snap(patch))
+    except EditError:
+        if meant and meant.along > BARELY_ALONG:
+            return _lift(scene, patch, meant)
+        raise
 
 
 def cut(scene: Scene, points: Sequence[Point]) -> Reshaping:
@@ -26,7 +33,8 @@ def cut(scene: Scene, points: Sequence[Point]) -> Reshaping:
 
 
 def lift(scene: Scene, points: Sequence[Point]) -> Reshaping:
-    return _lift(scene, lifting.lift(scene.patch(points), _decided(scene)))
+    patch = scene.patch(points)
+    return _lift(scene, patch, intent.of(patch))
 
 
 def cut_as_drawn(scene: Scene, points: Sequence[Point]) -> Reshaping:
@@ -114,17 +122,14 @@ def erase(scene: Scene, points: Sequence[Point], radius: float, snap: bool) -> R
     return Reshaping("Erase", scene.image, tuple(c.id for c in targets), made)
 
 
-def _decided(scene: Scene) -> list[Outline]:
-    return [c.outline for c in scene.present if "outline" in c.decided]
-
-
-def _lift(scene: Scene, lifted: lifting.Lift | None) -> Reshaping:
+def _lift(scene: Scene, patch: Patch, meant: intent.Intent | None) -> Reshaping:
+    decided = [c.outline for c in scene.present if "outline" in c.decided]
+    lifted = lifting.lift(patch, meant, decided) if meant else None
     if lifted is None:
         raise EditError("No chromosome lies along that stroke. The Outline tool can draw round one by hand.")
-    leftovers = tuple(piece for pieces in lifted.leftovers.values() for piece in pieces)
-    replaces = scene.owners(lifted.leftovers)
+    title = "Lift out" if lifted.sources else "Pick up"
     return Reshaping(
-        "Lift out" if replaces else "Pick up", scene.image, replaces, (lifted.outline,), leftovers
+        title, scene.image, scene.owners(lifted.sources), (lifted.outline,), tuple(lifted.leftovers)
     )
 
 

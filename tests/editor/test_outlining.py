@@ -57,6 +57,14 @@ def test_lifting_the_second_of_a_crossing_leaves_the_first_as_it_was():
     assert at(after, ACROSS).outline.iou(at(cell, ACROSS).outline) > 0.9
 
 
+def test_a_lift_that_stops_short_of_the_tips_leaves_no_rim_on_the_neighbour():
+    lifted = outlining.cut_or_lift(CROWD, [(33, 261), (127, 261)])
+    assert [(o.left, o.right) for o in lifted.made + lifted.leftovers] == [
+        pytest.approx((255, 269), abs=1),
+        pytest.approx((240, 255), abs=3),
+    ]
+
+
 def test_a_stroke_picks_a_chromosome_off_a_nucleus():
     pixels = standin.pixels()
     rows, columns = np.indices(pixels.shape)

@@ -1,50 +1,68 @@
-"""Whether a stroke runs across an object or along a chromosome."""
+"""What a stroke means: whether it runs along a chromosome, and which pixels are then whose."""
 
-import cv2
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
-from karyodesk.analysis.separation.cutting import Snap
-from karyodesk.analysis.separation.lifting import Lift
-from karyodesk.analysis.separation.patch import WIDTH, Patch, normals, values
+from karyodesk.analysis.arrays import Array
+from karyodesk.analysis.separation import stroke_network
+from karyodesk.analysis.separation.patch import WIDTH, Patch, values
+from karyodesk.analysis.separation.strip import Strip
 
-# Log odds of a cut: a logistic regression on simulated strokes of both kinds in the passau train cells.
-_WEIGHTS = {
-    "ridge": -5.6,
-    "length": -9.3,
-    "one object on both sides": 4.7,
-    "crowded": -4.9,
-    "cost of the cut": -1.9,
-    "torn by the lift": 4.4,
-    "size of the lifted": 6.8,
-    "stroke within the lifted": -15.2,
-    "constant": 22.4,
-}
-_DEAREST_CUT = 4.0
+LONGEST = 60  # widths; a longer stroke follows no chromosome
+SHORT_OF_TIP = 1.3  # widths by which a stroke may stop short; twice that on stain that nothing owns
+_SURE = 6.0  # a logit
 
 
-def means_lift(patch: Patch, snap: Snap | None, lift: Lift) -> bool:
-    """Judged by where the stroke lies and by what each reading would give. Overshoot makes no difference."""
-    on = values(patch.body, patch.line) > 0.5
-    if on.sum() < 2:
-        return False
-    offsets = WIDTH * np.array([-1.1, -0.7, 0, 0.7, 1.1])[:, None, None]
-    far_left, left, middle, right, far_right = patch.line[on] + normals(patch.line)[on] * offsets
-    relief = values(patch.relief, np.array([left, middle, right])).mean(axis=1)
-    sides = np.array([left, right])
-    lifted = patch.mask_of(lift.outline)
-    rim = (cv2.dilate(lifted.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0) & ~lifted
-    sources = np.logical_or.reduce([np.zeros_like(lifted), *map(patch.mask_of, lift.leftovers)])
-    signs = {
-        "ridge": relief[1] - (relief[0] + relief[2]) / 2,
-        "length": np.log(on.sum() / WIDTH),
-        "one object on both sides": max(
-            values(mask, sides).min(axis=0).mean() for mask in (*patch.masks, patch.unclaimed)
-        ),
-        "crowded": values(patch.body, np.array([far_left, far_right])).mean(axis=1).max(),
-        "cost of the cut": min(snap.cost, _DEAREST_CUT) if snap else _DEAREST_CUT,
-        "torn by the lift": (patch.relief * sources)[rim].sum() / max(rim.sum(), 1),
-        "size of the lifted": np.log(max(lifted.sum(), 1) / WIDTH**2),
-        "stroke within the lifted": values(lifted, middle).mean(),
-        "constant": 1,
-    }
-    return bool(sum(_WEIGHTS[name] * sign for name, sign in signs.items()) < 0)
+@dataclass(frozen=True)
+class Intent:
+    """`along`, `own` and `others` are logits."""
+
+    along: float
+    strip: Strip
+    _patch: Patch
+    _maps: Array
+
+    @property
+    def own(self) -> Array:
+        """That a pixel of the patch belongs to the chromosome under the stroke."""
+        return self._in_patch[..., 0]
+
+    @property
+    def others(self) -> Array:
+        """That it belongs to another. In a crossing both hold."""
+        return self._in_patch[..., 1]
+
+    @cached_property
+    def _in_patch(self) -> Array:
+        return self.strip.in_patch(self._maps, (-_SURE, _SURE), self._patch.body.shape)
+
+
+def of(patch: Patch) -> Intent | None:
+    """None where the stroke cannot be along a chromosome."""
+    if (values(patch.body, patch.line) > 0.5).sum() < 2 or not 3 < len(patch.line) < LONGEST * WIDTH:
+        return None
+    strip = Strip(patch.line)
+    maps, along = stroke_network.read(strip.view(patch.field.density, patch.masks))
+    if along > 0 and len(line := _to_tip(patch, _to_tip(patch, patch.line)[::-1])) > len(patch.line):
+        strip = Strip(line)
+        maps, _ = stroke_network.read(strip.view(patch.field.density, patch.masks))
+    return Intent(along, strip, patch, maps.clip(-_SURE, _SURE))
+
+
+def _to_tip(patch: Patch, line: Array) -> Array:
+    """A stroke that stops short is carried on, if a free tip follows without a neck."""
+    heading = line[-1] - line[max(len(line) - round(1.5 * WIDTH), 0)]
+    heading /= max(np.hypot(*heading), 1e-9)
+    reach = SHORT_OF_TIP * (2 if values(patch.unclaimed, line).mean() > 0.5 else 1)
+    ahead = line[-1] + heading * np.arange(1, round(reach * WIDTH))[:, None]
+    across = np.array([-heading[1], heading[0]]) * np.arange(-9, 10)[:, None]
+    body = values(patch.body, ahead[:, None] + across)
+    tip = int(np.argmax(body[:, 9] < 0.5))
+    breadths = body[:tip].sum(axis=1) / WIDTH
+    if tip < 0.4 * WIDTH or body[:tip, [0, -1]].max() > 0.5:
+        return line
+    if (breadths - np.minimum.accumulate(breadths)).max() > 0.15:
+        return line
+    return np.vstack([line, ahead[:tip]])

@@ -44,9 +44,7 @@ class Patch:
         self.masks = [self.mask_of(outline) for outline in self.outlines]
         self.claimed = np.logical_or.reduce([np.zeros((rows, columns), bool), *self.masks])
         frame = Field(self._stain, *self._box)
-        line = frame.from_source(stroke)
-        length = arc_length(line)
-        self.line = walk(line, np.linspace(0, length, int(length) + 2)) if length else line[[0, 0]]
+        self.line = pixel_by_pixel(frame.from_source(stroke))
         self.field = replace(frame, density=self._density())
 
     def mask_of(self, outline: Outline) -> Array:
@@ -64,17 +62,8 @@ class Patch:
         """Everything that may be a chromosome."""
         return np.asarray(self.claimed | self.unclaimed)
 
-    @cached_property
-    def relief(self) -> Array:
-        """High along chromosomes, and low at the necks and pale seams between them."""
-        depth = cv2.distanceTransform(self.body.astype(np.uint8), cv2.DIST_L2, 5) / (WIDTH / 2)
-        return np.asarray(cv2.GaussianBlur(self.field.density, (0, 0), 0.7) + 0.5 * np.minimum(depth, 1.3))
-
     def away_from(self, line: Array) -> Array:
-        """Each pixel's distance from the line, in widths."""
-        blank = np.ones(self._stain.shape, np.uint8)
-        cv2.polylines(blank, [np.ascontiguousarray(line[:, ::-1].round(), np.int32)], False, 0)
-        return cv2.distanceTransform(blank, cv2.DIST_L2, 5) / WIDTH
+        return away_from(line, self._stain.shape)
 
     def _density(self) -> Array:
         """A nucleus is wider than any cluster's limbs, so it counts as background to what lies on it."""
@@ -87,6 +76,18 @@ class Patch:
             level = float(np.clip(along, 0.3 * level, None))
         noise = float(np.median(np.abs(raised[~self.claimed]))) if free.size else 0
         return np.asarray(raised / max(level, 5 * noise, 1e-6), np.float32)
+
+
+def away_from(line: Array, shape: tuple[int, ...]) -> Array:
+    """Each pixel's distance from the line, in widths."""
+    blank = np.ones(shape, np.uint8)
+    cv2.polylines(blank, [np.ascontiguousarray(line[:, ::-1].round(), np.int32)], False, 0)
+    return cv2.distanceTransform(blank, cv2.DIST_L2, 5) / WIDTH
+
+
+def pixel_by_pixel(line: Array) -> Array:
+    length = arc_length(line)
+    return walk(line, np.linspace(0, length, int(length) + 2)) if length else line[[0, 0]]
 
 
 def values(image: Array, points: Array) -> Array:
