@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout
 
 from karyodesk.editor import clusters
@@ -68,9 +68,7 @@ class CloseUp(ImageCanvas):
             hint = "Space: a cluster in doubt"
         else:
             return
-        marks.draw_tag(
-            painter, QPointF(self.width() - 76, 11), hint, THEME.quiet, marks.faded(THEME.surface, 220)
-        )
+        marks.draw_tag(painter, QPointF(self.width() - 76, 11), hint, THEME.quiet, QColor(THEME.surface))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._working = True

@@ -44,7 +44,7 @@ class ImageCanvas(Canvas):
         viewer.moved.connect(self.update)
 
     def show_display(self, display: Display | None) -> None:
-        self.display = display
+        self.display, self.pointed = display, None
         self._viewer.show_image(display.rgb if display else None)
         self.redraw()
 
@@ -141,7 +141,10 @@ class ImageCanvas(Canvas):
             marks.draw_tag(painter, self._tag_place(c), "+", THEME.mark_paper, QColor(THEME.aside))
         for c in present:
             marks.draw_outline(
-                painter, view, c.outline, marks.pen(marks.state_colour(c), 1.5 if c.doubtful else 1)
+                painter,
+                view,
+                c.outline,
+                marks.pen(marks.state_colour(c), 1.5 if c.doubtful and c.reading else 1),
             )
         # From afar, the dashes of a crowded cell would drown the few outlines that are in doubt.
         noted = {c.id for c in present if c.doubtful or self._has_room(cell)}

@@ -61,7 +61,7 @@ def _to_tip(patch: Patch, line: Array) -> Array:
     body = values(patch.body, ahead[:, None] + across)
     tip = int(np.argmax(body[:, 9] < 0.5))
     breadths = body[:tip].sum(axis=1) / WIDTH
-    if tip < 0.4 * WIDTH or body[:tip, [0, -1]].max() > 0.5:
+    if tip < 0.75 * WIDTH or body[:tip, [0, -1]].max() > 0.5:
         return line
     if (breadths - np.minimum.accumulate(breadths)).max() > 0.15:
         return line

@@ -39,10 +39,11 @@ def lift(patch: Patch, intent: Intent, decided: Collection[Outline] = ()) -> Lif
     """None where the stroke lies on no chromosome."""
     away = patch.away_from(intent.strip.middle(TIP * WIDTH))
     own = _own(intent, away, PULL)
-    # A reader does not draw along an outline that is right, nor with the Pick Up tool along nothing.
+    # A reader does not draw along an outline that is right, nor along nothing, so the stroke counts for more.
     if intent.along < 0 or any((own & mask).sum() > UNCHANGED * (own | mask).sum() for mask in patch.masks):
         own = _own(intent, away, np.where(_crowded(patch, intent) | (intent.along < 0), FIRM_PULL, PULL))
-    own |= _slivers(patch, intent, own)
+    else:
+        own |= _slivers(patch, intent, own)
     if not (outline := _in_source(patch, own)):
         return None
     alone = own & (intent.others < 0)

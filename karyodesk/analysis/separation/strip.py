@@ -33,7 +33,7 @@ class Strip:
 
     def of(self, image: Array) -> Array:
         """A patch's image, of up to four channels, along the strip."""
-        return cv2.remap(image.astype(np.float32), self._places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(image.astype(np.float32), self._places, None, cv2.INTER_LINEAR)
 
     def middle(self, inset: float) -> Array:
         """The smoothed stroke, less `inset` pixels at each end."""
@@ -48,7 +48,7 @@ class Strip:
         for mask in masks:
             owners += mask
             rims[mask & (cv2.erode(mask.view(np.uint8), _SQUARE) == 0)] = 1
-            share = np.count_nonzero(mask & near) / max(np.count_nonzero(mask), 1)
+            share = np.count_nonzero(mask & near) / max(int(np.count_nonzero(mask)), 1)
             np.maximum(holding, mask * np.float32(mask[stroke].mean()), out=holding)
             np.maximum(covered, mask * np.float32(share), out=covered)
         view = np.empty((len(self._along), ACROSS, CHANNELS), np.float32)
@@ -67,7 +67,7 @@ class Strip:
         _, nearest = cv2.distanceTransformWithLabels(blank, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
         rows = np.zeros(nearest.max() + 1, int)
         rows[nearest[marks]] = np.arange(len(self._spine))
-        row = rows[nearest]
+        row = rows[np.asarray(nearest, int)]
         down, right = (
             np.arange(shape[0])[:, None] - self._spine[row, 0],
             np.arange(shape[1]) - self._spine[row, 1],

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.separation.strip import CHANNELS
@@ -61,8 +62,14 @@ def course(views: Any, layer: Callable[[str, Any], Any]) -> tuple[Any, Any]:
 
 def read(view: Array) -> tuple[Array, float]:
     """The mean of both ways round, so that it makes no difference from which end a stroke is drawn."""
-    maps, along = course(np.stack([view, view[::-1, ::-1]]), _layer)
+    with _threads().limit(limits=1):  # a second one would wait for the core that the engine has
+        maps, along = course(np.stack([view, view[::-1, ::-1]]), _layer)
     return (maps[0] + maps[1, ::-1, ::-1]) / 2, float(along.mean())
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 @cache
@@ -75,7 +82,7 @@ def _layer(name: str, x: Array) -> Array:
     if kernel > 1:
         padded = np.zeros((len(x), x.shape[1] + 2, x.shape[2] + 2, x.shape[3]), np.float32)
         padded[:, 1:-1, 1:-1] = x
-        windows = sliding_window_view(padded, (kernel, kernel), (1, 2))[:, ::stride, ::stride]  # type: ignore[call-overload]
+        windows = sliding_window_view(padded, (kernel, kernel), (1, 2))[:, ::stride, ::stride]
         x = np.moveaxis(windows, 3, -1)
     weight, bias = _weights()[f"weights.{name}"], _weights()[f"biases.{name}"]
     found = (x.reshape(-1, len(weight)) @ weight + bias).reshape(*x.shape[:3], -1)

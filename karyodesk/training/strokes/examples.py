@@ -34,7 +34,8 @@ def from_cell(
         crossing = truth[pair[0]].shared(truth[pair[1]]) > 0.2 * width**2
         wanted[list(pair)] += 2.2 if crossing else 0.7
     wanted *= STROKES * np.clip(3.2 * width**2 / np.array([o.area for o in truth]), 0.6, 1.8)
-    scale, strangers = width * np.exp(random.normal(0, 0.08)), []
+    scale = width * np.exp(random.normal(0, 0.08))
+    strangers: list[tuple[Array, Array]] = []
     for index in random.permutation(len(truth)):
         if not (count := random.poisson(min(wanted[index], 14))):
             continue

@@ -29,7 +29,7 @@ def grown(mask: Array, pixels: int) -> Array:
 
 
 def _iou(a: Array, b: Array) -> float:
-    return np.count_nonzero(a & b) / max(np.count_nonzero(a | b), 1)
+    return int(np.count_nonzero(a & b)) / max(int(np.count_nonzero(a | b)), 1)
 
 
 def _waves(shape: tuple[int, ...], random: Generator) -> Array:
