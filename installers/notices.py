@@ -35,8 +35,7 @@ def text(packages: Iterable[metadata.Distribution], system: Iterable[Section]) -
 def _own() -> Iterator[Section]:
     resources = ROOT / "resources"
     yield f"Karyodesk {VERSION}", [ROOT / "LICENSE"]
-    yield "The models, and the data that they learned from", sorted(resources.glob("models/*/README.md"))
-    yield "The band tables", [resources / "bands" / "README.md"]
+    yield "The models and band tables, and the data behind them", sorted(resources.rglob("README.md"))
     yield "The font Open Sans", [resources / "fonts" / "LICENSE.txt"]
 
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from installers import contents, icons, linux, macos, notices, windows
-from installers.product import NOTICES, VERSION
+from installers.product import NOTICES, ROOT, VERSION
 
 
 def needs(*programs):
@@ -110,6 +110,8 @@ def test_the_notices_hold_each_licence_and_the_data_credits():
     text = notices.text(map(metadata.distribution, ("lark", "PySide6-Essentials")), [])
     for words in ("Erez Shinan", "GNU LESSER GENERAL PUBLIC", "PYTHON SOFTWARE FOUNDATION", "Passau", "NCBI"):
         assert words in text
+    for weights in (ROOT / "resources").rglob("*.safetensors"):
+        assert weights.with_name("README.md").read_text("utf-8") in text
 
 
 def test_a_package_without_a_licence_stops_the_build(monkeypatch):
