@@ -87,4 +87,4 @@ def _losses(network: StrokeNetwork, batch: Sequence[Example]) -> Tensor:
 def _restained(density: Tensor) -> Tensor:
     contrast, strength, grain = torch.rand(3, len(density), 1, 1)
     stain: Tensor = 0.4 * (density / 0.4 + 1e-4) ** (0.7 + 0.6 * contrast) * (0.85 + 0.3 * strength)
-    return (stain + 0.035 * grain**2 * torch.randn_like(density)).clip(0, 1)
+    return torch.clip(stain + 0.035 * grain**2 * torch.randn_like(density), 0, 1)
