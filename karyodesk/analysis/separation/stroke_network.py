@@ -13,7 +13,7 @@ from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.separation.strip import CHANNELS
 from karyodesk.resources import RESOURCES
 
-WEIGHTS = RESOURCES / "strokes" / "weights.safetensors"
+WEIGHTS = RESOURCES / "models" / "strokes" / "weights.safetensors"
 # Inputs, outputs, kernel and stride. Each weight is a matrix of (outputs, kernel × kernel × inputs).
 LAYERS = {
     "to fine": (CHANNELS, 32, 4, 2),
