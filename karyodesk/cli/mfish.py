@@ -11,6 +11,7 @@ from karyodesk.cli.console import CommandError, complain, counted, say
 from karyodesk.cli.outputs import make_folder, plain_errors
 from karyodesk.editor.dispatcher import Dispatcher
 from karyodesk.editor.editor import Editor
+from karyodesk.editor.shelf import Shelf
 from karyodesk.editor.stacks import Intake
 from karyodesk.engine import worker
 from karyodesk.model import tally
@@ -36,7 +37,8 @@ def run(inputs: list[Path], case: Path, kit: Path | None) -> int:
     faults = found.problems + intake.faults
     if intake.cells:
         make_folder(case.parent)
-        with Editor.open(case) if case.exists() else Editor.create(case) as editor:
+        record = Shelf.of_user().lab().new_record()
+        with Editor.open(case) if case.exists() else Editor.create(case, record) as editor:
             added = editor.add_cells(intake.cells, intake.files, "mfish")
             faults += _analyse(editor)
             for cell in editor.case.cells:

@@ -133,7 +133,7 @@ class StatusBar(QStatusBar):
                 hint = "Flagged · Shift+A records an abnormality, Enter accepts it as normal"
         else:
             hint = (
-                "Click a chromosome to select it, or draw across one to cut it · F1 shows every key"
+                "Click to select, draw across to cut, draw along to lift out · F1 shows every key"
                 * bool(cell and cell.chromosomes)
             )
         self.remark.setText(self._said or hint)

@@ -14,9 +14,8 @@ from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, Proposal, Reading
 
 COLOUR_WEIGHT, BANDS_WEIGHT = 1.5, 0.9
-FLAG = (
-    3.0  # log odds of a rearrangement where one is just proposed; enough to flag a well outlined chromosome
-)
+# Log odds of a rearrangement where one is just proposed; enough to flag a well outlined chromosome.
+FLAG = 3.0
 
 
 class Counterstain(Protocol):
