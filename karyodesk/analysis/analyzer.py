@@ -10,7 +10,7 @@ import cv2
 import torch
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.analysis.attempt import Attempt
+from karyodesk.analysis.attempt import Attempt, calibrated
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.classification.reader import read
 from karyodesk.analysis.classification.strips import Strips
@@ -128,14 +128,17 @@ class Metaphase:
         strips = Strips(
             self._pixels, (self._searched.survey if self._searched else self._survey), cell or outlines
         )
-        return read(self._analyzer.classifier, strips, outlines, self._stain)[0]
+        return self._read(strips, outlines)
 
     def read_beside(
         self, outlines: Sequence[Outline], here: Sequence[Outline], elsewhere: Sequence[Outline]
     ) -> list[Reading]:
         """As `read`, in a cell that has the outlines `elsewhere` in its other images."""
         strips = WholeCellStrips(self._pixels, self._survey, here, elsewhere)
-        return read(self._analyzer.classifier, strips, outlines, self._stain)[0]
+        return self._read(strips, outlines)
+
+    def _read(self, strips: Strips, outlines: Sequence[Outline]) -> list[Reading]:
+        return [calibrated(r) for r in read(self._analyzer.classifier, strips, outlines, self._stain)[0]]
 
     def trace(self, point: Point) -> Outline | None:
         """The chromosome under a click; None on bare background."""

@@ -72,20 +72,17 @@ class Attempt:
 
     @property
     def calibrated(self) -> tuple[Proposal, ...]:
-        """The chromosomes, with chances that a reader can take at their word."""
-        proposals = []
-        for p in self.chromosomes:
-            r = p.reading
-            share = (1 - r.debris) / (WHOLE_ODDS * r.whole + r.piece + r.joined)
-            fair = replace(
-                r, whole=WHOLE_ODDS * r.whole * share, piece=r.piece * share, joined=r.joined * share
-            )
-            proposals.append(Proposal(p.outline, fair))
-        return tuple(proposals)
+        return tuple(Proposal(p.outline, calibrated(p.reading)) for p in self.chromosomes)
 
     @property
     def alternatives(self) -> tuple[Separation, ...]:
         return tuple(other for ways in self._clusters for other in _alternatives(ways, self._heard))
+
+
+def calibrated(r: Reading) -> Reading:
+    """For an outline that the cell or the reader has chosen, chances that can be taken at their word."""
+    share = (1 - r.debris) / (WHOLE_ODDS * r.whole + r.piece + r.joined)
+    return replace(r, whole=WHOLE_ODDS * r.whole * share, piece=r.piece * share, joined=r.joined * share)
 
 
 def _chosen(ways: Sequence[Cover], heard: dict[Hypothesis, Reading]) -> list[Proposal]:

@@ -22,6 +22,7 @@ from karyodesk.training.labelled import HELD_OUT, LabelledCell, load_split
 
 SOURCE = "taichung"
 FALSE_FLAGS = 0.45  # in a normal cell
+DEBRIS_LEAD = 1.0  # nats over the fit, which leaves the fewest corrections
 
 Example = tuple[Mapping[str, float], bool]
 
@@ -48,7 +49,9 @@ def run(data: Path) -> dict[str, float]:
     odd = _fit(chromosomes, anomaly.FITTED)
     scores = sorted(sum(odd[k] * signs[k] for k in anomaly.FITTED) for signs, made in chromosomes if not made)
     odd["constant"] = -scores[-round(FALSE_FLAGS * len(cells))]
-    fitted = {"belonging": _fit(objects, [k for k in belonging.WEIGHTS if k != "constant"]), "anomaly": odd}
+    debris = _fit(objects, [k for k in belonging.WEIGHTS if k != "constant"])
+    debris["constant"] += DEBRIS_LEAD
+    fitted = {"belonging": debris, "anomaly": odd}
     return {
         f"{part} {k}": round(value, 2) for part, weights in fitted.items() for k, value in weights.items()
     }

@@ -132,9 +132,8 @@ class StatusBar(QStatusBar):
             if selected[0].open_flag:
                 hint = "Flagged · Shift+A records an abnormality, Enter accepts it as normal"
         else:
-            hint = (
-                "Click to select, draw across to cut, draw along to lift out · F1 shows every key"
-                * bool(cell and cell.chromosomes)
+            hint = "Click to select, draw across to cut, draw along to lift out · F1 shows every key" * bool(
+                cell and cell.chromosomes
             )
         self.remark.setText(self._said or hint)
         self.remark.setForegroundRole(

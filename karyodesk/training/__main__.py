@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from safetensors.torch import load_file
@@ -54,8 +55,8 @@ def main() -> None:
             if both and stage == "first":
                 _classifier("first", work)
                 _classifier("second", work)
-        fit("third", work)
-        fit("final", work)
+        for stage in list((classifier if both else segmenter).STAGES)[2:]:
+            fit(stage, work)
     print(f"The weights are in {work / arguments.network / 'final' / WEIGHTS}")
 
 
@@ -80,19 +81,24 @@ def _harvest(cells: list[LabelledCell], weights: Path, work: Path) -> None:
 def _segmenter(stage: str, work: Path, weights: Path | None = None) -> None:
     folder = work / "segmenter"
     if not finished(segmenter.STAGES[stage], folder / stage):
-        segmenter.fit(_before(stage, SegmenterNetwork(), folder, weights), stage, folder)
+        network = _loaded(SegmenterNetwork(), weights or _before(stage, segmenter.STAGES, folder))
+        segmenter.fit(network, stage, folder)
 
 
 def _classifier(stage: str, work: Path, weights: Path | None = None) -> None:
     folder = work / "classifier"
     if not finished(classifier.STAGES[stage], folder / stage):
-        classifier.fit(_before(stage, ClassifierNetwork(), folder, weights), stage, folder)
+        network = _loaded(ClassifierNetwork(), weights or _before(stage, classifier.STAGES, folder))
+        classifier.fit(network, stage, folder)
 
 
-def _before(stage: str, network: Network, folder: Path, weights: Path | None) -> Network:
-    """`network` with the weights in that folder, or else with those that the stage before left."""
-    if earlier := {"second": "first", "third": "second", "final": "third"}.get(stage):
-        network.load_state_dict(load_file((weights or folder / earlier) / WEIGHTS))
+def _before(stage: str, stages: Iterable[str], folder: Path) -> Path | None:
+    return next((folder / earlier for earlier, later in pairwise(stages) if later == stage), None)
+
+
+def _loaded(network: Network, weights: Path | None) -> Network:
+    if weights:
+        network.load_state_dict(load_file(weights / WEIGHTS))
     return network
 
 

@@ -1,6 +1,6 @@
 """A late metaphase, which the labelled sets rarely show: real bands, redrawn on two short chromatids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -66,6 +66,12 @@ class Preparation:
             rng.uniform(0.03, 0.22 if swollen else 0.08 if solid else 0.15),
             rng.uniform(0.04, 0.085) if rng.random() < 0.85 else rng.uniform(0.085, 0.15),
         )
+
+    @classmethod
+    def late(cls, rng: np.random.Generator, solid: bool) -> "Preparation":
+        """After hours of colcemid: very short, with thick chromatids side by side."""
+        stubby = {"typical": (1.3, 2.6), "radius": (0.22, 0.33), "splay": (0, 0.03), "blur": (0.06, 0.14)}
+        return replace(cls.random(rng, solid), **{name: rng.uniform(*span) for name, span in stubby.items()})
 
 
 @dataclass(frozen=True)

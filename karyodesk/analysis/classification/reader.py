@@ -4,9 +4,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.analysis.classification.network import CROSSWISE, UNKNOWN_STAIN, ClassifierNetwork
+from karyodesk.analysis.classification.network import (
+    CROSSWISE,
+    UNKNOWN_STAIN,
+    WHOLE,
+    ClassifierNetwork,
+    Verdict,
+)
 from karyodesk.analysis.classification.strips import MARGIN, Strips
 from karyodesk.analysis.layers import beside, half_precision
 from karyodesk.analysis.shape.axis import is_stubby, straight_axis
@@ -14,6 +21,7 @@ from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import STAINS, Reading, Stain
 
 _AT_ONCE = 32
+_SURE = 0.95
 
 
 def read(
@@ -53,18 +61,29 @@ def _axes(strips: Strips, outline: Outline) -> list[Array]:
 
 @torch.inference_mode()
 def _ask(network: ClassifierNetwork, cut: Sequence[tuple[Array, Array]], stain: Stain | None) -> list[Array]:
-    """Probabilities, from each strip seen both ways up."""
+    """Probabilities, from each strip seen both ways up and, where that leaves doubt, from behind too."""
     images, sizes = (beside(network, np.stack(part)) for part in zip(*cut, strict=True))
-    told = beside(network, np.full(2 * len(cut), STAINS.index(stain) if stain else UNKNOWN_STAIN))
+    verdict = _both_ways(network, images, sizes, stain)
+    sure = verdict.classes.flatten(1).softmax(1).amax(1) > _SURE
+    doubtful = (verdict.kind.argmax(1) == WHOLE) & (~sure | (verdict.rearranged.sigmoid() > 1 - _SURE))
+    if doubtful.any():
+        behind = _both_ways(network, images[doubtful].flip(3), sizes[doubtful], stain)
+        for first, second in zip(verdict, behind, strict=True):
+            first[doubtful] = (first[doubtful] + second) / 2
+    *choices, rearranged, odd = verdict
+    answers = [logits.flatten(1).softmax(1).view_as(logits) for logits in choices]
+    return [answer.cpu().double().numpy() for answer in (*answers, rearranged.sigmoid(), odd.sigmoid())]
+
+
+def _both_ways(network: ClassifierNetwork, images: Tensor, sizes: Tensor, stain: Stain | None) -> Verdict:
+    told = beside(network, np.full(2 * len(images), STAINS.index(stain) if stain else UNKNOWN_STAIN))
     with half_precision():
         verdict = network(torch.cat([images, images.flip(2, 3)]), sizes.repeat(2, 1), told)
-    (classes, c), (kind, k), (stains, s), (centromere, m), (changed, r), (odd, o) = (
-        v.chunk(2) for v in verdict
+    upright, turned = (Verdict(*half) for half in zip(*(v.chunk(2) for v in verdict), strict=True))
+    turned = turned._replace(
+        classes=turned.classes.flip(1), centromere=turned.centromere.flip(1), odd=turned.odd.flip(1)
     )
-    choices = classes + c.flip(1), kind + k, stains + s, centromere + m.flip(1)
-    answers = [(total / 2).flatten(1).softmax(1).view_as(total) for total in choices]
-    answers += [(total / 2).sigmoid() for total in (changed + r, odd + o.flip(1))]
-    return [answer.cpu().double().numpy() for answer in answers]
+    return Verdict(*((a + b) / 2 for a, b in zip(upright, turned, strict=True)))
 
 
 def _reading(

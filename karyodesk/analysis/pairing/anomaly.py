@@ -10,17 +10,18 @@ from karyodesk.analysis.shape.axis import arc_length
 from karyodesk.model.proposal import CLASSES, Reading
 
 FLAGGED = 0.5
-_ODDEST_USUAL = -3.5  # a familiar cell's median log odds lie under this
+_ODDEST_USUAL = -4.5  # a familiar cell's median log odds lie under this
 # Log odds: a logistic regression on rearrangements made in the held-out train cells. The constant is set
 # so that under one normal cell in two has a flag. "odd cell" is not fitted, since those cells are familiar.
 WEIGHTS = {
-    "odd": 0.98,
-    "odd homologue": -0.24,
-    "unequal": 1.06,
-    "unlike its class": 0.52,
-    "badly outlined": -4.94,
+    "odd": 1.19,
+    "odd homologue": -0.23,
+    "unequal": 0.98,
+    "unlike its class": 0.36,
+    "joined": -0.47,
+    "piece": -0.15,
     "odd cell": -0.75,
-    "constant": -1.39,
+    "constant": -2.5,
 }
 FITTED = [name for name in WEIGHTS if name not in ("odd cell", "constant")]
 
@@ -55,6 +56,8 @@ def signs(readings: Sequence[Reading], labels: Sequence[str]) -> dict[str, Array
         # Of two unequal homologues, the odder is taken to be the changed one.
         "unequal": np.where(paired, np.minimum(unequal, 0.35), 0.1) * expit(2 * (odd - other)),
         "unlike its class": -np.log(np.add(fit, 0.02)),
-        "badly outlined": -np.log([r.whole + 0.02 for r in readings]),
+        # A bad outline explains odd bands by itself.
+        "joined": logit(np.clip([r.joined for r in readings], 1e-3, 0.99)),
+        "piece": logit(np.clip([r.piece for r in readings], 1e-3, 0.99)),
         "constant": np.ones(len(odd)),
     }

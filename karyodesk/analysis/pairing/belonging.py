@@ -13,8 +13,9 @@ from karyodesk.analysis.separation.terrain import Terrain
 from karyodesk.model.proposal import Reading
 
 # Log odds of debris: a logistic regression on the held-out train cells.
-WEIGHTS = {"debris": 0.5, "background": 1.0, "edge": 2.2, "remote": 4.2, "constant": 2.0}
+WEIGHTS = {"debris": 0.63, "background": 0.45, "edge": 2.37, "remote": 4.39, "constant": 0.34}
 _NEIGHBOUR = 5
+_USUAL_BACKGROUND = -6.0  # a familiar cell's median log odds lie under this
 
 
 def in_context(
@@ -40,15 +41,17 @@ def signs(heard: Mapping[Hypothesis, Reading], terrain: Terrain, shape: tuple[in
     rows, columns = np.moveaxis(terrain.field.from_source(axes).round().astype(int).clip(0, limit), -1, 0)
     foreground = np.percentile(terrain.foreground[rows, columns], 60, axis=1)
     sure = np.array([h.first and r.whole > 0.5 for h, r in heard.items()])
-    remote = np.zeros(len(readings))
+    background, remote = -logit(foreground.clip(0.01, 0.999)), np.zeros(len(readings))
     if sure.sum() > 2 * _NEIGHBOUR:
+        # In an unfamiliar stain the segmenter doubts every chromosome, and its doubt then tells less.
+        background -= max(np.median(background[sure]) - _USUAL_BACKGROUND, 0)
         centres = axes.mean(axis=1)
         apart = np.sort(cdist(centres, centres[sure]), axis=1)[:, _NEIGHBOUR]
         remote = np.log(apart / np.median(apart[sure]) / 1.5 + 1e-6).clip(0, 1.5)
     outlines = [h.outline for h in heard]
     return {
         "debris": logit(np.clip([r.debris for r in readings], 1e-4, 0.999)),
-        "background": -logit(foreground.clip(0.01, 0.999)),
+        "background": background,
         "edge": np.array([min(o.top, o.left, shape[0] - o.bottom, shape[1] - o.right) < 2 for o in outlines]),
         "remote": remote,
         "constant": np.ones(len(readings)),

@@ -7,7 +7,7 @@ from karyodesk.analysis.separation.hypotheses import Hypothesis
 from karyodesk.analysis.separation.network import WORKING_WIDTH
 from karyodesk.analysis.separation.terrain import Terrain
 
-MOST = 8
+MOST = 8  # and as many more as the segmenter falls short of a whole cell
 _STAINED = 0.35
 _AREAS = (0.3 * WORKING_WIDTH**2, 9 * WORKING_WIDTH**2)
 _DEPTHS = (0.25 * WORKING_WIDTH, 0.95 * WORKING_WIDTH)
@@ -22,6 +22,7 @@ def leftovers(terrain: Terrain, claimed: list[Hypothesis]) -> list[Hypothesis]:
     belief = np.bincount(objects.ravel(), terrain.foreground.ravel(), len(areas)) / np.maximum(areas, 1)
     sized = np.flatnonzero((areas > _AREAS[0]) & (areas < _AREAS[1]) & (belief < 0.6))
     found: list[Hypothesis] = []
+    most = MOST + max(46 - sum(h.first for h in claimed), 0)
     for number in sized[np.argsort(-belief[sized])]:
         left, top, width, height = stats[number, :4]
         window = np.s_[top : top + height, left : left + width]
@@ -31,6 +32,6 @@ def leftovers(terrain: Terrain, claimed: list[Hypothesis]) -> list[Hypothesis]:
         outline = terrain.field.outline_in_source(mask.astype(np.float32) - 0.5, np.array([top, left]) - 1.0)
         if outline and not any(outline.shared(h.outline) for h in claimed):
             found.append(Hypothesis(frozenset([(-1, int(number))]), outline, 0.0))
-        if len(found) == MOST:
+        if len(found) == most:
             break
     return found

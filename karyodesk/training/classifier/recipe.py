@@ -15,12 +15,13 @@ from karyodesk.training.classifier.examples import LOW, STEP, UNKNOWN
 from karyodesk.training.loop import Schedule, train
 
 BATCH = 128
-DIET = Diet(rearranged=0.33, redrawn=0.25, condensed=0.24)
+DIET = Diet(rearranged=0.45, redrawn=0.2, condensed=0.22)
 STAGES = {
     "first": Schedule(steps=1000, cooling=0.0, rate=3e-3, decay=0.1),
     "second": Schedule(steps=2750, cooling=0.0, rate=2.5e-3, decay=0.1),
     "third": Schedule(steps=8250, cooling=0.85, rate=2e-3, decay=0.1),
-    "final": Schedule(steps=16000, cooling=0.85, rate=1.8e-3, decay=0.06),
+    "fourth": Schedule(steps=16000, cooling=0.85, rate=1.8e-3, decay=0.06),
+    "final": Schedule(steps=9000, cooling=0.9, rate=9e-4, decay=0.06),
 }
 SHARES = {"taichung": 0.55, "passau": 0.26, "padova": 0.08, "adir": 0.11}
 FIRST_SHARES = {"passau": 0.6, "padova": 0.17, "adir": 0.23}
@@ -92,7 +93,7 @@ def losses(rng: np.random.Generator, network: ClassifierNetwork, batch: Batch) -
     return {
         # A rearranged chromosome may look like another class, and a marker like none.
         "class": (surprise * labelled * (1 - 0.6 * rearranged) - 0.3 * marker * classes.mean((1, 2))).mean(),
-        "rearranged": 1.5 * binary_cross_entropy_with_logits(verdict.rearranged, rearranged.float(), judged),
+        "rearranged": 3 * binary_cross_entropy_with_logits(verdict.rearranged, rearranged.float(), judged),
         "odd": 3 * binary_cross_entropy_with_logits(verdict.odd, odd[:, ::2], judged[:, None]),
         "kind": 0.7 * cross_entropy(verdict.kind, kind, ignore_index=UNKNOWN),
         "stain": 0.1 * cross_entropy(verdict.stain, stain.where(~told, UNKNOWN), ignore_index=UNKNOWN),

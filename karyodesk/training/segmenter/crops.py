@@ -36,6 +36,7 @@ class Build:
 
     shortening: float = 1.0
     redrawn: Preparation | None = None
+    scattered: bool = False  # many that lie free, which must not pass for a field of dirt
 
 
 def draw(rng: np.random.Generator, spread: Spread, pasted: float) -> Crop:
@@ -47,10 +48,13 @@ def draw(rng: np.random.Generator, spread: Spread, pasted: float) -> Crop:
     if kind < pasted and len(spread.isolated) > 3:
         crop, count, build = _bare(), int(rng.integers(4, 16)), Build()
         if (chance := rng.random()) < 0.14:
-            build = Build(float(np.exp(rng.uniform(-1.0, -0.3))))
+            build = Build(float(np.exp(rng.uniform(-1.0, -0.3))), scattered=rng.random() < 0.3)
             zoom *= build.shortening**-0.35
-        elif chance < 0.62:
-            build = Build(redrawn=(preparation := Preparation.random(rng, solid=chance < 0.32)))
+        elif chance > 0.8:
+            build = Build(redrawn=Preparation.late(rng, solid=rng.random() < 0.6), scattered=True)
+            zoom *= rng.uniform(0.85, 1.4)
+        elif chance < 0.56:
+            build = Build(redrawn=(preparation := Preparation.random(rng, solid=chance < 0.28)))
             zoom *= (6 / preparation.typical) ** 0.25  # as the gauge has it
             if preparation.radius < 0.25 and rng.random() < 0.4:
                 zoom *= rng.uniform(1, 1.7)  # the survey may take one chromatid for a chromosome
@@ -58,8 +62,8 @@ def draw(rng: np.random.Generator, spread: Spread, pasted: float) -> Crop:
     else:
         crop, build = _cut(rng, spread, zoom), Build()
         count = int(rng.integers(1, 5)) if rng.random() < 0.35 and len(spread.isolated) else 0
-    for _ in range(min(count, MOST_OWNERS - len(crop.axes))):
-        _paste(rng, crop, *_chromosome(rng, spread, build), zoom, stiff=build != Build())
+    for _ in range(min(count + 18 * build.scattered, MOST_OWNERS - len(crop.axes))):
+        _paste(rng, crop, *_chromosome(rng, spread, build), zoom, build)
     crop.density = clutter.reimage(rng, crop.density, crop.may > 0)
     return crop
 
@@ -188,12 +192,17 @@ def _heading(axis: Array, node: int) -> Array:
     return np.asarray(step / (np.hypot(*step) + 1e-6))
 
 
-def _paste(rng: np.random.Generator, crop: Crop, patch: Array, axis: Array, zoom: float, stiff: bool) -> None:
+def _paste(
+    rng: np.random.Generator, crop: Crop, patch: Array, axis: Array, zoom: float, build: Build
+) -> None:
     """Lay a chromosome across, alongside or at the tip of one that is there, or anywhere.
 
-    Short, `stiff` ones often touch and seldom cross.
+    Short, stiff ones often touch and seldom cross.
     """
+    stiff = build != Build()
     hosts = [a for a in crop.axes if (np.abs(a[NODES // 2] - SIDE / 2) < SIDE / 2 - 8).all()]
+    if build.scattered and rng.random() < 0.9:
+        hosts = []
     width = 0.9 * STORED_WIDTH * zoom
     for _ in range(4):
         node, kind = int(rng.integers(NODES)), rng.uniform(0.14 * stiff, 1.35) if hosts else 1.0

@@ -16,7 +16,8 @@ STAGES = {
     "first": Schedule(steps=4000, cooling=0.0),
     "second": Schedule(steps=5250, cooling=0.0, rate=3e-3),
     "third": Schedule(steps=12000, cooling=0.85, rate=2.5e-3),
-    "final": Schedule(steps=16000, cooling=0.85, rate=2e-3),
+    "fourth": Schedule(steps=16000, cooling=0.85, rate=2e-3),
+    "final": Schedule(steps=5000, cooling=0.9, rate=7e-4),
 }
 FIRST_PASTED, PASTED = 0.35, 0.28  # shares of the crops
 SHARES = {"taichung": 0.52, "passau": 0.35, "adir": 0.1, "padova": 0.03}
