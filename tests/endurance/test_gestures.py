@@ -22,7 +22,8 @@ LEVEL = 1.1  # of the memory at the end, to that halfway
 
 class Undragged(QDrag):
     def exec(self, *_):
-        """It would wait for the real mouse."""
+        """It would wait for the real mouse, and then Qt would delete it."""
+        self.deleteLater()
 
 
 @pytest.fixture

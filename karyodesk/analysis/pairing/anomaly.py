@@ -15,13 +15,13 @@ _ODDEST_USUAL = -4.5  # a familiar cell's median log odds lie under this
 # so that under one normal cell in two has a flag. "odd cell" is not fitted, since those cells are familiar.
 WEIGHTS = {
     "odd": 1.19,
-    "odd homologue": -0.23,
-    "unequal": 0.98,
-    "unlike its class": 0.36,
-    "joined": -0.47,
-    "piece": -0.15,
+    "odd homologue": -0.33,
+    "unequal": 1.99,
+    "unlike its class": 0.27,
+    "joined": -0.65,
+    "piece": -0.06,
     "odd cell": -0.75,
-    "constant": -2.5,
+    "constant": -4.53,
 }
 FITTED = [name for name in WEIGHTS if name not in ("odd cell", "constant")]
 

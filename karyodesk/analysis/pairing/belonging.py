@@ -13,7 +13,7 @@ from karyodesk.analysis.separation.terrain import Terrain
 from karyodesk.model.proposal import Reading
 
 # Log odds of debris: a logistic regression on the held-out train cells.
-WEIGHTS = {"debris": 0.63, "background": 0.45, "edge": 2.37, "remote": 4.39, "constant": 0.34}
+WEIGHTS = {"debris": 0.73, "background": 0.33, "edge": 1.94, "remote": 4.04, "constant": -0.05}
 _NEIGHBOUR = 5
 _USUAL_BACKGROUND = -6.0  # a familiar cell's median log odds lie under this
 
