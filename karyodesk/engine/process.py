@@ -5,6 +5,7 @@ import os
 import pkgutil
 import re
 import signal
+import sys
 import threading
 from typing import Any
 
@@ -22,6 +23,12 @@ def follow_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def give_way() -> None:
+    """The window draws first. Windows favours the program in front by itself."""
+    if sys.platform != "win32":
+        os.nice(8)
 
 
 def is_out_of_memory(error: BaseException) -> bool:

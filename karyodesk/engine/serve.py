@@ -34,6 +34,7 @@ class _CancelledError(Exception):
 def serve(pipe: Connection, analyzer: str, profile: Path | None) -> None:
     """Answers requests for as long as the parent lives. `analyzer` is what makes one, as "module:name"."""
     process.follow_parent()
+    process.give_way()
     try:
         _Server(pipe, analyzer, profile).run()
     except (EOFError, ConnectionError):

@@ -92,6 +92,7 @@ class Errand:
 
 def _run(pipe: Connection, work: Callable[[Report], LabProfile]) -> None:
     process.follow_parent()
+    process.give_way()
     os.environ.setdefault("OMP_NUM_THREADS", str(process.spare_cores()))
     try:
         pipe.send(work(lambda done: pipe.send(float(done))))

@@ -4,7 +4,6 @@ import os
 import plistlib
 import shutil
 import subprocess
-import tarfile
 from importlib import metadata
 
 import pytest
@@ -50,8 +49,7 @@ def test_the_deb_holds_the_command_menu_entry_file_type_icon_and_notices(built, 
 @needs("dpkg-deb")
 def test_the_portable_copy_joins_the_menu_and_leaves_it_without_touching_the_cases(built, tmp_path):
     place, share = tmp_path / "Lab's $hare", tmp_path / "data"
-    with tarfile.open(linux.portable(built / "karyodesk", tmp_path, tmp_path)) as archive:
-        archive.extractall(place, filter="data")
+    shutil.unpack_archive(linux.portable(built / "karyodesk", tmp_path, tmp_path), place)
     case = share / "Karyodesk" / "Unnamed cases" / "one.karyo"
     case.parent.mkdir(parents=True)
     case.touch()

@@ -1,12 +1,9 @@
-"""The assays' figures together. Every module here measures one assay, and has a `run`."""
+"""The figures of M-FISH, dicentrics and chromatin texture."""
 
-import importlib
-import pkgutil
 from pathlib import Path
+
+from karyodesk.benchmarks.assays import chromatin, dicentrics, mfish
 
 
 def run(data: Path) -> dict[str, float]:
-    figures: dict[str, float] = {}
-    for module in pkgutil.iter_modules(__path__):
-        figures |= importlib.import_module(f"{__name__}.{module.name}").run(data)
-    return figures
+    return chromatin.run(data) | dicentrics.run(data) | mfish.run(data)
