@@ -6,7 +6,7 @@ from karyodesk.iscn import bands
 from karyodesk.iscn.bands import CENTROMERE, Level
 from karyodesk.iscn.complement import Chromosome, is_exchange, products
 from karyodesk.iscn.karyotype import OR, UNKNOWN, Change, Rearrangement, Term, Unidentified, plain
-from karyodesk.iscn.places import extent
+from karyodesk.iscn.places import extent, levels_with, named_bands
 from karyodesk.iscn.problem import IscnError, Problem
 from karyodesk.iscn.segments import Makeup, Segment, Strand, cut, turned, unknown, whole
 
@@ -168,7 +168,11 @@ class _Builder:
             "cen": bands.centromere(name, self._level),
             "qter": bands.length(name, self._level),
         }
-        return ends[band] if band in ends else sum(extent(name, band, self._level)) / 2
+        if band in ends:
+            return ends[band]
+        if not all(levels_with(name, each) for each in named_bands(band)):
+            raise _UndrawableError(f"chromosome {name} has no band {band}")
+        return sum(extent(name, band, self._level)) / 2
 
     def _between(self, first: Break, last: Break) -> Segment:
         name = first[0]

@@ -141,6 +141,12 @@ def _no_band(chromosome: str, name: str) -> str:
 
 
 def _impossible(change: Change) -> str:
+    for strand in change.detailed:
+        if re.search(r"[^:]:[^:]", strand):
+            return "Between two pieces, write :: for a break and reunion. A single : is a broken end."
+        for name in re.findall(r"(\d+)(?:[pq]ter|cen)", strand):
+            if not 1 <= int(name) <= 22 or name[0] == "0":
+                return f"There is no chromosome {name}."
     known = [band for group in change.breakpoints for band in group if UNKNOWN not in band and OR not in band]
     if change.symbol in ("i", "ider", "der", "rob", "fis") and any(band not in CENTROMERE for band in known):
         return f"{change.symbol} takes only whole arms, p10 or q10, as in {SYMBOLS[change.symbol].example}."

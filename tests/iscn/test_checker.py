@@ -6,7 +6,7 @@ import pytest
 
 from karyodesk.iscn.checker import read, read_term
 from karyodesk.iscn.complement import complements
-from karyodesk.iscn.derivatives import makeup
+from karyodesk.iscn.derivatives import derivatives, makeup
 from karyodesk.iscn.explanation import explain
 from karyodesk.iscn.parser import LONGEST
 from karyodesk.iscn.problem import IscnError
@@ -212,3 +212,20 @@ def test_clinical_strings_are_explained_or_refused_with_a_place():
             with suppress(IscnError):
                 assert makeup(one).segments
     assert (len(texts), valid) == (321, 90)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("46,XX,del(5)(pter→q13:q13::q33→qter)", "A single : is a broken end"),
+        ("46,XY,t(2;5)(23pter→2q21::5q31→5qter;5pter→5q31::2q21→2qter)", "no chromosome 23"),
+    ],
+)
+def test_a_faulty_detailed_description_is_refused(text, cause):
+    with pytest.raises(IscnError, match=cause):
+        read(text)
+
+
+def test_a_band_of_another_chromosome_is_not_drawn():
+    with pytest.raises(IscnError, match="5 has no band q37"):
+        derivatives(read_term("t(2;5)(2pter→2q21::5q31→5qter;5pter→q37::2q21→2qter)"))

@@ -10,7 +10,7 @@ from karyodesk.analysis.shape.axis import arc_length
 from karyodesk.model.proposal import CLASSES, Reading
 
 FLAGGED = 0.5
-_ODDEST_USUAL = -4.5  # a familiar cell's median log odds lie under this
+_ODDEST_USUAL = -5.0  # a familiar cell's median log odds lie under this
 # Log odds: a logistic regression on rearrangements made in the held-out train cells. The constant is set
 # so that under one normal cell in two has a flag. "odd cell" is not fitted, since those cells are familiar.
 WEIGHTS = {
@@ -20,7 +20,7 @@ WEIGHTS = {
     "unlike its class": 0.27,
     "joined": -0.65,
     "piece": -0.06,
-    "odd cell": -0.75,
+    "odd cell": -1.3,
     "constant": -4.53,
 }
 FITTED = [name for name in WEIGHTS if name not in ("odd cell", "constant")]
