@@ -85,8 +85,10 @@ def _chord(patch: Patch, outline: Outline, mask: Array, away: Array) -> _Chord |
     aside = (step[:, 0] * heading[1] - step[:, 1] * heading[0]) / length
     gaps = cdist(stops.reshape(-1, 2), drawn).reshape(len(a), len(_STOPS), -1) / WIDTH
     inside = values(mask, drawn)
+    # After a long stroke between two that lie side by side, a short way across one of them is no bargain.
+    charged = np.maximum(length, 2 * inside.sum() - 0.7 * WIDTH)
     cost = (
-        1.5 * crossed * length / WIDTH  # short and pale
+        1.5 * crossed * charged / WIDTH  # short and pale
         - 0.5 * (hollow[a] + hollow[b] - 1)  # between concave points
         + 1.5 * (gaps.min(axis=2) ** 2).mean(axis=1)  # near the stroke
         + np.minimum(gaps.min(axis=1), 1.5) ** 2 @ inside / WIDTH  # near all of it that is on the object
