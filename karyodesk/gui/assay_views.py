@@ -35,8 +35,8 @@ from karyodesk.gui.theme import THEME
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.outline import Point
 from karyodesk.page import flow
-from karyodesk.page.close_ups import as_image, draw_within
-from karyodesk.page.display import Display
+from karyodesk.page.close_ups import draw_within
+from karyodesk.page.display import Display, picture_of
 from karyodesk.page.renderer import HINTS, PAPER
 
 SIDE, CELLS = 390, 190  # screen pixels
@@ -66,7 +66,7 @@ class FieldView(Canvas):
             self._image, self._moved = (key, QImage()), QTransform()
             try:
                 if cell and editor:
-                    self._image = key, as_image(Display.of(editor.pixels(cell.images[0].digest)).rgb)
+                    self._image = key, picture_of(Display.of(editor.pixels(cell.images[0].digest)).rgb)
             except output.FAULTS as error:
                 self.desk.said.emit(str(error))
         return self._image[1]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -65,6 +64,6 @@ class MethodForm(Gallery):
     def _follow(self) -> None:
         for name, thumbnail in self._editor.thumbnails.items():
             if self.tiles[name].icon().isNull():
-                show_on(self.tiles[name], picture_of(np.dstack([thumbnail] * 3)))
+                show_on(self.tiles[name], picture_of(thumbnail))
         if held := self._desk.engine.held(self._cell.id):
             self.fault.setText(held)

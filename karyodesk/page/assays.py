@@ -19,7 +19,7 @@ from karyodesk.model.assays import Calibration, Comparison, Findings
 from karyodesk.model.case import Chromosome
 from karyodesk.model.nuclei import HEADLINES
 from karyodesk.page import export, flow, plots
-from karyodesk.page.close_ups import as_image
+from karyodesk.page.display import picture_of
 from karyodesk.page.flow import HEADING, LABEL, PLAIN, SMALL, STRONG, WARNING, Block, row
 from karyodesk.page.layout import SHEET
 from karyodesk.page.renderer import DARK_FIELD, DARK_INK, HINTS
@@ -106,7 +106,8 @@ def strips(
 ) -> list[Block]:
     """Each chromosome's channels side by side, all at one scale."""
     cut = [
-        [(name, as_image(s)) for name, s in channel_strips(painting, c.outline, c.axis)] for c in chromosomes
+        [(name, picture_of(s)) for name, s in channel_strips(painting, c.outline, c.axis)]
+        for c in chromosomes
     ]
     if not cut:
         return []

@@ -10,18 +10,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
 from karyodesk.assays.chromatin.nucleus import blob_picture, measure
 from karyodesk.model.assays import Find
 from karyodesk.model.outline import Outline
-from karyodesk.page.display import Display
+from karyodesk.page.display import Display, picture_of
 from karyodesk.page.renderer import HINTS
 from karyodesk.storage.images import Pixels
 
 FIND_SIZE = 300, 400  # pixels
 MARK = QColor("#d6338f")
-
-
-def as_image(pixels: Pixels) -> QImage:
-    """From 8-bit grey or colour."""
-    rgb = np.ascontiguousarray(np.broadcast_to(np.atleast_3d(pixels), (*pixels.shape[:2], 3)))
-    return QImage(rgb.data, rgb.shape[1], rgb.shape[0], 3 * rgb.shape[1], QImage.Format.Format_RGB888).copy()
 
 
 def draw_within(painter: QPainter, room: QRectF, picture: QImage) -> None:
@@ -51,7 +45,7 @@ def find_picture(pixels: Pixels, find: Find, typical: float) -> QImage:
     with QPainter(picture) as painter:
         painter.setRenderHints(HINTS)
         painter.setTransform(view)
-        painter.drawImage(left, top, as_image(rgb))
+        painter.drawImage(left, top, picture_of(rgb))
         painter.resetTransform()
         painter.setPen(QColor("white"))
         painter.setBrush(MARK)
@@ -63,4 +57,6 @@ def find_picture(pixels: Pixels, find: Find, typical: float) -> QImage:
 
 def nucleus_picture(pixels: Pixels, outline: Outline, dark_field: bool) -> QImage:
     [nucleus] = measure(pixels, [outline], dark_field)
-    return as_image(blob_picture(pixels, nucleus, min(max(300 // max(outline.height, outline.width), 2), 10)))
+    return picture_of(
+        blob_picture(pixels, nucleus, min(max(300 // max(outline.height, outline.width), 2), 10))
+    )

@@ -23,11 +23,11 @@ def as_shown(cell: Cell, image: str) -> tuple[str, View]:
     return shown, cell.view if shown == image else replace(cell.view, inverted=False, enhancement=0)
 
 
-def picture_of(rgb: NDArray[np.uint8]) -> QImage:
-    rows, columns, _ = rgb.shape
-    return QImage(
-        np.ascontiguousarray(rgb).data, columns, rows, 3 * columns, QImage.Format.Format_RGB888
-    ).copy()
+def picture_of(pixels: NDArray[np.generic]) -> QImage:
+    """From 8-bit grey or colour."""
+    rows, columns = pixels.shape[:2]
+    rgb = np.ascontiguousarray(np.broadcast_to(np.atleast_3d(pixels), (rows, columns, 3)))
+    return QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
 
 
 @dataclass(frozen=True)
