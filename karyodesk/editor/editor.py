@@ -98,7 +98,8 @@ class Editor:
 
     def continue_in(self, path: Path) -> None:
         """Copies the case with its history to a new file, and writes there from now on."""
-        old, new = self._file, self._file.copy_to(path)
+        self._file.copy_to(path)
+        old, new = self._file, CaseFile(path)
         if new.is_level_with(old):
             self._file = new
         else:  # another program has gone on in the old one

@@ -35,7 +35,7 @@ def write(case: Case, pixels_of: Callable[[str], Pixels], path: Path) -> None:
     karyotype = standing(Case(tuple(cells.values()), record))
     with tempfile.TemporaryDirectory() as folder, closing(CaseFile.create(Path(folder, path.name))) as file:
         file.write("engine", "Anonymous copy", cells, files, record, karyotype, stamped=False)
-        file.copy_to(path).close()
+        file.copy_to(path)
 
 
 def _pictures(cell: Cell) -> list[str]:

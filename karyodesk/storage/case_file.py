@@ -99,11 +99,10 @@ class CaseFile:
             case_format.create(db)
         return cls(path)
 
-    def copy_to(self, path: Path) -> CaseFile:
+    def copy_to(self, path: Path) -> None:
         """A new file with the same state and history."""
         with _new_file(path) as db:
             self._db.backup(db)
-        return CaseFile(path)
 
     def is_level_with(self, other: CaseFile) -> bool:
         return bool(self._last_step == other._last_step)

@@ -56,3 +56,14 @@ def test_the_copy_holds_pixels_and_chromosomes_and_nothing_that_was_typed(tmp_pa
         ]
         assert {dot.image for dot in same.count.dots} == {same.images[0].digest}
         assert (len(opened.history()), opened.signed, opened.undo_title) == (1, [], None)
+
+
+def test_no_note_of_the_user_lies_beside_the_copy_even_for_a_moment(tmp_path, monkeypatch):
+    shared, seen = tmp_path / "shared", []
+    shared.mkdir()
+    with Editor.create(tmp_path / "case.karyo") as editor:
+        editor.add_images([("cell.png", standin.png())])
+        # A kill would leave what lies there while a note is being written.
+        monkeypatch.setattr(getpass, "getuser", lambda: seen.extend(shared.iterdir()) or MARK)
+        anonymous.write(editor.case, editor.pixels, shared / "copy.karyo")
+    assert not seen and [path.name for path in shared.iterdir()] == ["copy.karyo"]
