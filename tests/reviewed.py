@@ -10,8 +10,9 @@ from safetensors.torch import load_file
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.lab_profile import LabProfile, Score
 from karyodesk.analysis.layers import WEIGHTS
-from karyodesk.analysis.taught import MODELS, pack
+from karyodesk.analysis.taught import pack
 from karyodesk.model.case import ASPECTS, Cell, Chromosome, Image
+from karyodesk.resources import MODELS
 from karyodesk.training.simulator import simulate
 
 SCORE = Score(8, 368, 2, 92, True, 20.0, 95.0, ("Y",))

@@ -24,24 +24,21 @@ from karyodesk.analysis.separation.tracing import trace
 from karyodesk.analysis.shape.size import crowding
 from karyodesk.model.outline import Outline, Point
 from karyodesk.model.proposal import (
-    STAINS,
     CellProposal,
     NoMetaphaseError,
     Reading,
     Stain,
 )
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
 UNSURE = 0.6  # the sureness under which other scales are tried, and the reader is told
 SPARSE = 0.025  # probe signals and dirt cover less of their neighbourhood than this, and chromosomes more
 OTHER_SCALES = (1.7, 1.3)  # parted chromatids make a survey too narrow
-# The odds of each of STAINS on a light and on a dark field. Fluorescence is now and then saved inverted.
-_USUAL_STAINS = ((1.0, 0.05, 0.15, 2.0), (0.1, 1.0, 1.0, 0.05))
 UNFAMILIAR = "This image is unlike those that the engine learned from. Check every chromosome."
 
 
 class Analyzer:
-    def __init__(self, threads: int | None = None, models: Path = RESOURCES / "models") -> None:
+    def __init__(self, threads: int | None = None, models: Path = MODELS) -> None:
         if threads:
             torch.set_num_threads(threads)
             cv2.setNumThreads(threads)
@@ -98,7 +95,7 @@ class Metaphase:
             raise NoMetaphaseError
         unfamiliar = best.sureness < UNSURE and not partial
         return CellProposal(
-            self._stain or STAINS[int((best.stains * _USUAL_STAINS[self._survey.dark_field]).argmax())],
+            self._stain or best.stain,
             self._survey.dark_field,
             best.width,
             best.chromosomes if unfamiliar else best.calibrated,

@@ -1,23 +1,28 @@
 """One go at a field, at one scale: every hypothesis read, and the cell chosen from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.classification.reader import read
+from karyodesk.analysis.classification.stain import stain_of
 from karyodesk.analysis.classification.strips import Strips
 from karyodesk.analysis.pairing.belonging import in_context
 from karyodesk.analysis.pairing.complement import is_debris, rank_separations, rescue
 from karyodesk.analysis.separation.hypotheses import Cover, Hypothesis
 from karyodesk.analysis.separation.leftovers import leftovers
+from karyodesk.analysis.separation.other_views import other_views
 from karyodesk.analysis.separation.search import Search
 from karyodesk.analysis.separation.second_look import second_look
+from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import PLAIN_DEBRIS, STAINS, Proposal, Reading, Separation, Stain
 
-SUSPECT = 0.15  # the chance of being a piece, or a join, from which an outline gets a second look
+SUSPECT = 0.05  # the chance of being a piece, or a join, from which an outline gets a second look
+UNLIKELY = -1.1  # nats of evidence under which no fold is sought, for speed
 WHOLE_ODDS = 12.0  # training shows far more pieces and joins than the cell's choice leaves
 
 
@@ -30,38 +35,58 @@ class Attempt:
         stain: Stain | None,
         pause: Callable[[], None],
     ) -> None:
-        self.found = found
-        strips = Strips(pixels, found.survey, found.outlines)
-        self.width, self.stains = strips.width, np.zeros(len(STAINS))
-        alone: dict[Hypothesis, Reading] = {}
-        self.alone = alone  # as read, before the field is heard
-
-        def hear(hypotheses: Sequence[Hypothesis]) -> None:
-            readings, stains = read(classifier, strips, [h.outline for h in hypotheses], stain, pause)
-            alone.update(zip(hypotheses, readings, strict=True))
-            self.stains += np.array([r.whole for r in readings]) @ stains
-            self._heard = in_context(alone, found.terrain, pixels.shape)
-            self._clusters = rank_separations(self._heard)
-
-        hear(found.hypotheses + leftovers(found.terrain, found.hypotheses))
-        best = [h for ways in self._clusters for h in ways[0][1] if not is_debris(self._heard[h])]
-        pieces = sorted((h for h in best if alone[h].piece > SUSPECT), key=lambda h: -alone[h].piece)
-        joins = sorted((h for h in best if alone[h].joined > SUSPECT), key=lambda h: -alone[h].joined)
-        if more := second_look(best, pieces, joins, strips.axis, strips.width):
-            hear(more)
-        chosen = [proposal for ways in self._clusters for proposal in _chosen(ways, self._heard)]
+        self.found, self._shape = found, pixels.shape
+        strips = self._strips = Strips(pixels, found.survey, found.outlines)
+        self._read = partial(read, classifier, strips, stain=stain, pause=pause)
+        self._known: dict[Outline, Reading] = {}
+        self.width, self._votes = strips.width, np.zeros(len(STAINS))
+        self._hear(found.hypotheses + leftovers(found.terrain, found.hypotheses))
+        doubts = {h: 1 - r.sureness - r.debris for h, r in self._chosen.items()}
+        self._hear(other_views(found, list(self.alone), doubts, pause))
+        seen: set[Hypothesis] = set()
+        for _ in range(2):  # a half may be a piece of its neighbour, or two again
+            more = self._second_look(seen)
+            seen |= self._chosen.keys()
+            if more:
+                self._hear([*self.alone, *more])
+        chosen = [Proposal(h.outline, reading) for h, reading in self._chosen.items()]
         counted = rescue([p.reading for p in chosen])
         self.chromosomes = tuple(p for p, kept in zip(chosen, counted, strict=True) if kept)
         self.set_aside = tuple(
             p for p, kept in zip(chosen, counted, strict=True) if not kept and p.reading.debris < PLAIN_DEBRIS
         )
 
+    def _hear(self, hypotheses: Sequence[Hypothesis]) -> None:
+        """Reads the outlines that are new, and chooses the cell again."""
+        new = list(dict.fromkeys(h.outline for h in hypotheses if h.outline not in self._known))
+        unlikely = {h.outline for h in hypotheses if h.evidence < UNLIKELY and not h.first}
+        readings, stains = self._read(new, unlikely=unlikely)
+        self._known.update(zip(new, readings, strict=True))
+        self._votes += np.array([r.whole for r in readings]) @ stains
+        self.alone = {h: self._known[h.outline] for h in hypotheses}  # as read, before the field is heard
+        self._heard = in_context(self.alone, self.found.terrain, self._shape)
+        self._clusters = rank_separations(self._heard)
+        self._chosen = {h: r for ways in self._clusters for h, r in _supported(ways, self._heard)}
+
+    def _second_look(self, seen: set[Hypothesis]) -> list[Hypothesis]:
+        counted = {h: self.alone[h] for h, r in self._chosen.items() if not is_debris(r)}
+        pieces = sorted((h for h, r in counted.items() if r.piece > SUSPECT), key=lambda h: -counted[h].piece)
+        joins = sorted(
+            (h for h, r in counted.items() if r.joined > SUSPECT), key=lambda h: -counted[h].joined
+        )
+        # Two small ones together look like nothing that the classifier knows.
+        joins += [h for h, r in self._chosen.items() if is_debris(r) and r.debris < PLAIN_DEBRIS]
+        pieces, joins = ([h for h in suspects if h not in seen] for suspects in (pieces, joins))
+        return second_look(list(counted), pieces, joins, self._strips.axis, self.width)
+
+    @property
+    def stain(self) -> Stain:
+        return stain_of(self._votes, self.found.survey.dark_field, self._strips, self.chromosomes)
+
     @property
     def sureness(self) -> float:
         """About the share of the proposals that are whole and of the class that they look like."""
-        return sum(p.reading.whole * max(p.reading.likelihood) for p in self.chromosomes) / max(
-            len(self.chromosomes), 1
-        )
+        return sum(p.reading.sureness for p in self.chromosomes) / max(len(self.chromosomes), 1)
 
     @property
     def explained(self) -> float:
@@ -85,21 +110,21 @@ def calibrated(r: Reading) -> Reading:
     return replace(r, whole=WHOLE_ODDS * r.whole * share, piece=r.piece * share, joined=r.joined * share)
 
 
-def _chosen(ways: Sequence[Cover], heard: dict[Hypothesis, Reading]) -> list[Proposal]:
+def _supported(
+    ways: Sequence[Cover], heard: dict[Hypothesis, Reading]
+) -> Iterator[tuple[Hypothesis, Reading]]:
     """The best way's chromosomes. One that other likely ways outline differently is the less surely whole."""
-    proposals = []
     for h in ways[0][1]:
         support = sum(
             p for p, chosen in ways if any(h is o or h.outline.iou(o.outline) > 0.8 for o in chosen)
         )
         reading, lost = heard[h], heard[h].whole * (1 - min(support, 1))
         rival = next((c for _, c in ways if h not in c), ())
-        if any(h.segments < other.segments for other in rival):
+        if any(h.seeds < other.seeds for other in rival):
             reading = replace(reading, whole=reading.whole - lost, piece=reading.piece + lost)
         else:
             reading = replace(reading, whole=reading.whole - lost, joined=reading.joined + lost)
-        proposals.append(Proposal(h.outline, reading))
-    return proposals
+        yield h, reading
 
 
 def _alternatives(ways: Sequence[Cover], heard: dict[Hypothesis, Reading]) -> list[Separation]:

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import softmax
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
-CLASSICAL = RESOURCES / "models" / "classical"
+CLASSICAL = MODELS / "classical"
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,8 @@ from karyodesk.analysis.lab_profile import TEACH_AGAIN, LabProfile, ProfileError
 from karyodesk.analysis.layers import WEIGHTS, channels_last, device
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, Reading, Stain
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
-MODELS = RESOURCES / "models"
 SURER = 0.1  # by how much the shipped classifier must be surer of a cell to take it from the profile
 _PROBE, _PROBE_TOLERANCE = "probe", 0.25  # in log odds
 

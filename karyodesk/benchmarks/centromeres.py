@@ -47,7 +47,7 @@ def _shifts(analyzer: Analyzer, pixels: Array, cell: list[Proposal], arm: str) -
         if (arm == "p" and index < LONG_P_ARM) or sum(map(outline.shared, outlines)) > outline.area:
             continue
         axis, along = np.array(chromosome.reading.axis), np.linspace(0, 1, 200)
-        points = np.argwhere(outline.mask) + np.array([outline.top, outline.left])
+        points = outline.points
         place = along[cdist(points, walk(axis, along * arc_length(axis))).argmin(axis=1)]
         gone = np.zeros(pixels.shape[:2], bool)
         gone[tuple(points[place < index / 4 if arm == "p" else place > 1 - (1 - index) / 4].T)] = True

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit, logit
 
 from karyodesk.analysis.pairing.anomaly import FLAGGED, anomalies
 from karyodesk.analysis.pairing.assign import assign
@@ -16,6 +17,8 @@ from karyodesk.model.proposal import CLASSES, CellProposal, Proposal, Reading, p
 
 # A proposal with more of its pixels than this under the reader's own work is that same object.
 SAME_OBJECT = 0.5
+# One fault lowers several chances, so their product is too modest. Set on the held-out train cells.
+_SLOPE, _LEAD = 0.85, 1.1
 # Lets a chromosome that the reader classed before the engine read it take up its place in that class.
 _UNREAD = Reading((), (), (1 / len(CLASSES),) * len(CLASSES), 0.5, 1.0, 0.0, 0.0, 0.0)
 
@@ -102,9 +105,11 @@ def solve(cell: Cell) -> Cell:
     assignments = assign(
         [c.reading or _UNREAD for c in known], [c.label if "class" in c.decided else None for c in known]
     )
-    solved = {}
+    solved, familiar = {}, not cell.method.foreground and not cell.notice
     for chromosome, assignment in zip(known, assignments, strict=True):
         confidence = _sureness(chromosome, assignment.probability)
+        if familiar:
+            confidence = round(float(expit(_SLOPE * logit(confidence) + _LEAD)), 6)
         solved[chromosome.id] = replace(chromosome, label=assignment.label, confidence=confidence)
     if read := [(c, c.reading) for c in solved.values() if c.reading]:
         scores = anomalies([reading for _, reading in read], [c.label for c, _ in read])

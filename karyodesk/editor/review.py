@@ -11,10 +11,10 @@ import numpy as np
 from karyodesk.analysis.pairing.assign import Assignment, assign
 from karyodesk.editor import flags
 from karyodesk.model import edits, findings
-from karyodesk.model.case import DOUBTFUL, Case, Cell, Chromosome
+from karyodesk.model.case import Case, Cell, Chromosome
 from karyodesk.model.proposal import CLASSES, MARKER
 
-WORTH_SAYING = 1 - DOUBTFUL  # the chance of an error from which it is named
+WORTH_SAYING = 0.2  # the chance of an error, as read, from which it is named
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 
 

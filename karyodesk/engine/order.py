@@ -13,7 +13,7 @@ from karyodesk.analysis.lab_profile import LabProfile, ProfileError
 from karyodesk.engine import process, worker
 from karyodesk.model.case import USUAL, Method
 from karyodesk.model.proposal import CellProposal, NoMetaphaseError, Stain
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 from karyodesk.storage.images import Pixels
 
 # With the name of the model that gave it; or else the cause of a failure.
@@ -30,7 +30,7 @@ class EngineError(Exception):
 def edition() -> str:
     """The version and the weights, found without torch."""
     weights = hashlib.sha256()
-    for path in sorted((RESOURCES / "models").glob("*/*.safetensors")):
+    for path in sorted(MODELS.glob("*/*.safetensors")):
         weights.update(path.read_bytes())
     program = " ".join(["Karyodesk", *{each.version for each in distributions(name="karyodesk")}])
     return f"{program} with weights {weights.hexdigest()[:12]}"

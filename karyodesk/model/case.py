@@ -20,7 +20,7 @@ Aspect = Literal["outline", "class", "orientation", "centromere"]
 ASPECTS: frozenset[Aspect] = frozenset(get_args(Aspect))
 
 # A proposal less likely than this to be wholly right is pointed out to the reader.
-DOUBTFUL = 0.8
+DOUBTFUL = 0.9
 
 Contents = tuple[tuple[str, str], ...]  # the class and the abnormality of each chromosome, sorted
 

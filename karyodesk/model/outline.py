@@ -69,6 +69,11 @@ class Outline:
         """The box, as an index into the image."""
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
+    @property
+    def points(self) -> NDArray[np.intp]:
+        """The row and column of each of its pixels in the image."""
+        return np.asarray(np.argwhere(self.mask) + np.array([self.top, self.left]))
+
     def within(self, top: int, left: int, height: int, width: int) -> Mask:
         """The mask as seen through another box."""
         seen = np.zeros((height, width), bool)

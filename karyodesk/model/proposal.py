@@ -41,6 +41,11 @@ class Reading:
     rearranged: float = 0.0  # probability that its bands are not those of any normal chromosome
     odd_span: tuple[float, float] = (0.0, 1.0)  # where they differ, as fractions of the axis
 
+    @property
+    def sureness(self) -> float:
+        """That it is whole, and of the class that it looks like."""
+        return self.whole * max(self.likelihood)
+
 
 @dataclass(frozen=True)
 class Proposal:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.layers import WEIGHTS, Network, load_weights
 from karyodesk.analysis.separation.network import SegmenterNetwork
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 from karyodesk.training.classifier import examples
 from karyodesk.training.classifier import recipe as classifier
 from karyodesk.training.command import start
@@ -23,7 +23,6 @@ from karyodesk.training.segmenter import spreads
 
 # The boxed cells that the first segmenter learns from, and those that it then outlines.
 FIRST_BOXED, SECOND_BOXED = slice(0, 2400, 3), (slice(0, 800), slice(-700, None))
-SHIPPED = RESOURCES / "models"
 
 
 def main() -> None:
@@ -45,8 +44,8 @@ def main() -> None:
             examples.save(examples.from_masks(cell), path)
     fit = _classifier if both else _segmenter
     if arguments.shipped:
-        _harvest([cell for cell in masked + boxed if cell.exact], SHIPPED / "segmenter", work)
-        fit("final", work, SHIPPED / arguments.network)
+        _harvest([cell for cell in masked + boxed if cell.exact], MODELS / "segmenter", work)
+        fit("final", work, MODELS / arguments.network)
     else:
         # Each segmenter outlines more boxes for the next, and shows the classifier its own mistakes.
         for stage, chosen in (("first", early), ("second", boxed)):

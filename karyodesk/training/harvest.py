@@ -101,7 +101,7 @@ def fault_of(outline: Outline, known: Sequence[Outline], unknown: Array, width: 
 
     `unknown` holds the boxes of the chromosomes whose outlines are not `known`.
     """
-    points = np.argwhere(outline.mask)[::7] + np.array([outline.top, outline.left])
+    points = outline.points[::7]
     within = ((points[:, None] > unknown[:, 0]) & (points[:, None] < unknown[:, 1])).all(-1)
     unexplained = within.any(-1).mean()
     for a, b in combinations(unknown[within.mean(0) > 0.2], 2):

@@ -1,13 +1,22 @@
 """The shipped networks, on simulated cells and, where they are at hand, on other labs' files."""
 
 from collections import Counter
+from itertools import combinations
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
 from karyodesk.analysis.analyzer import Analyzer
+from karyodesk.analysis.foreground.survey import survey
 from karyodesk.analysis.pairing.assign import assign
+from karyodesk.analysis.separation.hypotheses import Hypothesis
+from karyodesk.analysis.separation.other_views import other_views
+from karyodesk.analysis.separation.search import search
+from karyodesk.editor.proposals import proposed_cell
+from karyodesk.editor.review import queue
+from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import NoMetaphaseError, point_along
 from karyodesk.storage import images
 from karyodesk.training.simulator import simulate
@@ -123,3 +132,29 @@ def test_a_printed_trisomy_keeps_its_three_21s(analyzer):
 def test_another_lab_s_field_without_chromosomes_has_no_metaphase(analyzer, name):
     with pytest.raises(NoMetaphaseError):
         analyzer.open(images.read(LAB_FILES / name)[1]).propose()
+
+
+def test_a_cell_without_bands_is_called_solid(analyzer):
+    cell = simulate(seed=2, touches=0, crossings=0, nuclei=0, debris=0)
+    stained = np.logical_or.reduce([c.outline.within(0, 0, *cell.pixels.shape[:2]) for c in cell.chromosomes])
+    pixels = cv2.GaussianBlur(np.where(stained, 60, 220).astype(np.uint8), (0, 0), 1.5)
+    assert analyzer.open(pixels).propose().stain == "solid"
+
+
+@pytest.mark.parametrize("seed", [0, 6])
+def test_a_ring_is_not_opened_into_a_normal_chromosome(analyzer, seed):
+    cell = simulate("46,XX,r(7)(p22q36)", seed=seed, touches=0, crossings=0)
+    ring = min((c.outline for c in cell.chromosomes if c.label == "7"), key=lambda o: o.height + o.width)
+    proposed = proposed_cell("", b"", analyzer.open(cell.pixels).propose())
+    assert any(doubt.chromosome and doubt.chromosome.outline.iou(ring) > 0.6 for doubt in queue(proposed))
+
+
+def test_another_view_mends_a_merge_that_the_first_one_was_sure_of(analyzer):
+    cell = simulate(seed=5, crossings=3)
+    found = search(analyzer.segmenter, cell.pixels, survey(cell.pixels))
+    own = [h for h in found.hypotheses if h.first]
+    a, b = max(combinations(own, 2), key=lambda pair: pair[0].outline.shared(pair[1].outline))
+    merge = Hypothesis(a.seeds | b.seeds, Outline.union([a.outline, b.outline]), 0.0, True)
+    pooled = other_views(found, [merge], {merge: 1.0}, lambda: None)
+    assert min(max(part.outline.iou(h.outline) for h in pooled) for part in (a, b)) > 0.8
+    assert pooled[0].seeds == merge.seeds and pooled[0].evidence < -0.7

@@ -7,7 +7,8 @@ from karyodesk.analysis.classification import strips
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.lab_profile import LabProfile, ProfileError
 from karyodesk.analysis.layers import save_weights
-from karyodesk.analysis.taught import MODELS, TaughtAnalyzer, shipped_name
+from karyodesk.analysis.taught import TaughtAnalyzer, shipped_name
+from karyodesk.resources import MODELS
 from tests.reviewed import SCORE, drawn, profile
 
 CELL = drawn(1)

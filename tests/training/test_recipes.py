@@ -15,6 +15,7 @@ from karyodesk.analysis.analyzer import Analyzer
 from karyodesk.analysis.classification.network import WHOLE
 from karyodesk.analysis.layers import Convolution
 from karyodesk.model.proposal import CLASSES
+from karyodesk.resources import MODELS
 from karyodesk.training import __main__ as command
 from karyodesk.training import loop
 from karyodesk.training.harvest import harvest
@@ -75,7 +76,7 @@ def test_training_goes_on_from_the_shipped_weights(data, tmp_path, monkeypatch):
     command.main()
     trained, shipped = (
         load_file(folder / "weights.safetensors")["heads.weight"]
-        for folder in (tmp_path / "classifier" / "final", command.SHIPPED / "classifier")
+        for folder in (tmp_path / "classifier" / "final", MODELS / "classifier")
     )
     torch.testing.assert_close(trained, shipped)
 

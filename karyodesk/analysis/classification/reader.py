@@ -1,6 +1,7 @@
 """Readings from the classifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -17,11 +18,13 @@ from karyodesk.analysis.classification.network import (
 from karyodesk.analysis.classification.strips import MARGIN, Strips
 from karyodesk.analysis.layers import beside, half_precision
 from karyodesk.analysis.shape.axis import is_stubby, straight_axis
+from karyodesk.analysis.shape.folds import folded_axes, is_ring
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import STAINS, Reading, Stain
 
 _AT_ONCE = 32
 _SURE = 0.95
+_FOLD_SURE = 0.3
 
 
 def read(
@@ -30,27 +33,45 @@ def read(
     outlines: Sequence[Outline],
     stain: Stain | None,
     pause: Callable[[], None] = lambda: None,
+    unlikely: Collection[Outline] = (),
 ) -> tuple[list[Reading], Array]:
-    """A reading of each outline, and for each the probabilities of STAINS."""
+    """A reading of each outline, and its probabilities of STAINS. No fold is sought in the `unlikely`."""
     if not outlines:
         return [], np.zeros((0, len(STAINS)))
-    tried = [(index, axis) for index, outline in enumerate(outlines) for axis in _axes(strips, outline)]
-    owners = np.array([index for index, _ in tried])
-    answers = []
+    first = _best_of(network, strips, [(o, _axes(strips, o)) for o in outlines], stain, pause)
+    doubtful = [o for o, (reading, _) in first.items() if reading.sureness < _SURE and o not in unlikely]
+    folds = [(outline, folded_axes(outline, strips.axis(outline), strips.width)) for outline in doubtful]
+    for outline, (reading, stains) in _best_of(network, strips, folds, stain, pause).items():
+        if reading.sureness > max(_FOLD_SURE, first[outline][0].sureness):
+            # Opened at its seam, a ring has the bands of a normal chromosome.
+            ring = is_ring(outline, strips.width)
+            first[outline] = (
+                replace(reading, rearranged=1.0, odd_span=(0.0, 1.0)) if ring else reading,
+                stains,
+            )
+    return [first[o][0] for o in outlines], np.array([first[o][1] for o in outlines])
+
+
+def _best_of(
+    network: ClassifierNetwork,
+    strips: Strips,
+    choices: Sequence[tuple[Outline, Sequence[Array]]],
+    stain: Stain | None,
+    pause: Callable[[], None],
+) -> dict[Outline, tuple[Reading, Array]]:
+    """Each outline, read along the one of its axes that makes most sense of it."""
+    tried = [(outline, axis) for outline, axes in choices for axis in axes]
+    best, merits = {}, dict.fromkeys((outline for outline, _ in choices), -np.inf)
     for start in range(0, len(tried), _AT_ONCE):
         pause()
-        answers.append(
-            _ask(
-                network, [strips.cut(outlines[i], axis) for i, axis in tried[start : start + _AT_ONCE]], stain
-            )
-        )
-    classes, kinds, stains, centromeres, rearranged, odd = map(np.concatenate, zip(*answers, strict=True))
-    merit = np.log(1 - kinds[:, CROSSWISE] + 1e-4) + 0.5 * np.log(classes.sum(axis=1).max(axis=1))
-    best = [np.flatnonzero(owners == i)[merit[owners == i].argmax()] for i in range(len(outlines))]
-    readings = [
-        _reading(tried[i][1], classes[i], kinds[i], centromeres[i], rearranged[i], odd[i]) for i in best
-    ]
-    return readings, stains[best]
+        batch = tried[start : start + _AT_ONCE]
+        answers = zip(*_ask(network, [strips.cut(*pair) for pair in batch], stain), strict=True)
+        for (outline, axis), (classes, kinds, stains, *rest) in zip(batch, answers, strict=True):
+            along = 1 - kinds[CROSSWISE] if is_stubby(outline, strips.width) else kinds[WHOLE]
+            merit = np.log(along + 1e-4) + 0.5 * np.log(classes.sum(axis=0).max())
+            if merit > merits[outline]:
+                merits[outline], best[outline] = merit, (_reading(axis, classes, kinds, *rest), stains)
+    return best
 
 
 def _axes(strips: Strips, outline: Outline) -> list[Array]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import COLUMNS, ROWS
@@ -43,5 +44,15 @@ class Strips:
         grid = strip_grid(axis, ROWS, COLUMNS, ACROSS * self.width, MARGIN * length)
         density = sample(self._field.density, self._field.from_source(grid))
         mask = sample(outline.mask.astype(np.float32), grid - np.array([outline.top, outline.left]))
+        mask *= _this_side(axis, grid, self.width)
         sizes = np.log([length / self._length, outline.area / self._area, length / self.width / 4])
         return np.stack([density, mask]), sizes.astype(np.float32)
+
+
+def _this_side(axis: Array, grid: Array, width: float) -> Array | bool:
+    """Where a strip does not stray onto the other side of a fold, which it should show as a neighbour."""
+    along = np.linspace(0, arc_length(axis), len(axis))
+    if not ((cdist(axis, axis) < 1.5 * width) & (np.abs(along[:, None] - along) > 2.2 * width)).any():
+        return True
+    nearest = along[cdist(grid.reshape(-1, 2), axis).argmin(axis=1)].reshape(grid.shape[:2])
+    return np.asarray(np.abs(nearest - nearest[:, COLUMNS // 2, None]) < 1.2 * width)

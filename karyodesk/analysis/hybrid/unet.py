@@ -11,7 +11,7 @@ from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.foreground.density import flatten
 from karyodesk.analysis.foreground.survey import Survey, grey
 from karyodesk.analysis.layers import Convolution, half_precision, load_weights
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
 WORKING_WIDTH = 8.0
 DEPTHS, CHANNELS = (2, 2, 4, 4, 4), (8, 16, 32, 48, 48)
@@ -67,4 +67,4 @@ def _log_odds(density: Array) -> Array:
 
 @cache
 def _shipped() -> VggUnet:
-    return load_weights(VggUnet(), RESOURCES / "models" / "vgg-unet")
+    return load_weights(VggUnet(), MODELS / "vgg-unet")

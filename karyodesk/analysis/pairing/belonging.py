@@ -9,12 +9,21 @@ from scipy.special import expit, logit
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.separation.hypotheses import Hypothesis
+from karyodesk.analysis.separation.network import WORKING_WIDTH
 from karyodesk.analysis.separation.terrain import Terrain
-from karyodesk.model.proposal import Reading
+from karyodesk.model.proposal import PLAIN_DEBRIS, Reading
 
 # Log odds of debris: a logistic regression on the held-out train cells.
-WEIGHTS = {"debris": 0.73, "background": 0.33, "edge": 1.94, "remote": 4.04, "constant": -0.05}
+WEIGHTS = {
+    "debris": 0.73,
+    "background": 0.33,
+    "edge": 1.94,
+    "remote": 4.04,
+    "surround": 1.0,
+    "constant": -0.05,
+}
 _NEIGHBOUR = 5
+_AROUND = 1.3 * WORKING_WIDTH * np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
 _USUAL_BACKGROUND = -6.0  # a familiar cell's median log odds lie under this
 
 
@@ -26,6 +35,8 @@ def in_context(
     debris = expit(sum(weight * found[name] for name, weight in WEIGHTS.items()))
     judged = {}
     for (h, r), chance in zip(heard.items(), debris.tolist(), strict=True):
+        if r.sureness > 0.5:  # however far out it lies, the reader is asked
+            chance = min(chance, PLAIN_DEBRIS - 0.01)
         rest = (1 - chance) / (r.whole + r.piece + r.joined)
         judged[h] = replace(
             r, whole=r.whole * rest, piece=r.piece * rest, joined=r.joined * rest, debris=chance
@@ -47,12 +58,16 @@ def signs(heard: Mapping[Hypothesis, Reading], terrain: Terrain, shape: tuple[in
         background -= max(np.median(background[sure]) - _USUAL_BACKGROUND, 0)
         centres = axes.mean(axis=1)
         apart = np.sort(cdist(centres, centres[sure]), axis=1)[:, _NEIGHBOUR]
-        remote = np.log(apart / np.median(apart[sure]) / 1.5 + 1e-6).clip(0, 1.5)
+        remote = np.log(apart / np.median(apart[sure]) / 1.5 + 1e-6).clip(0, 2.2)
     outlines = [h.outline for h in heard]
+    beside = np.clip(terrain.field.from_source(axes[:, ::6, None]) + _AROUND, 0, limit).astype(int)
+    rows, columns = np.moveaxis(beside.reshape(len(axes), -1, 2), -1, 0)
+    haze = terrain.field.density[rows, columns] * (terrain.foreground[rows, columns] < 0.2)
     return {
         "debris": logit(np.clip([r.debris for r in readings], 1e-4, 0.999)),
         "background": background,
         "edge": np.array([min(o.top, o.left, shape[0] - o.bottom, shape[1] - o.right) < 2 for o in outlines]),
         "remote": remote,
+        "surround": np.median(haze, axis=1).clip(0, 1),  # as round a dark spot in a nucleus
         "constant": np.ones(len(readings)),
     }

@@ -1,7 +1,7 @@
 """The chromosomes that a tangle might hold, and the best ways to cover it with them."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,21 +10,20 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from karyodesk.analysis.separation.tangle import Tangle, average_linkage
-from karyodesk.model.outline import Outline
+from karyodesk.model.outline import Outline, Point
 
-_UNLIKELY = -3.5  # nats under which a hypothesis is not worth the classifier's time
+HOPELESS = -3.5  # nats under which a hypothesis is not worth the classifier's time
 _BEAM = 200
+
+Seeds = frozenset[Point]  # in source pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Hypothesis:
-    segments: frozenset[tuple[int, int]]  # tangle and segment
+    seeds: Seeds
     outline: Outline
     evidence: float  # log probability, by the segmenter, that it holds together and nothing is left off
     first: bool = False  # part of the segmenter's own best separation
-    # Two halves of one hypothesis both name all its segments, and are only ever chosen together.
-    other_half: "Hypothesis | None" = None
-    follows: bool = False  # this is another's other half
 
 
 Cover = tuple[float, tuple[Hypothesis, ...]]
@@ -32,14 +31,15 @@ Cover = tuple[float, tuple[Hypothesis, ...]]
 
 def hypotheses(tangles: Sequence[Tangle]) -> list[Hypothesis]:
     found = []
-    for number, tangle in enumerate(tangles):
-        for members, (evidence, first) in _candidates(tangle).items():
+    for tangle in tangles:
+        for members, (evidence, first) in candidates(tangle).items():
             if outline := tangle.outline(members):
-                found.append(Hypothesis(frozenset((number, s) for s in members), outline, evidence, first))
+                found.append(Hypothesis(tangle.seeds_of(members), outline, evidence, first))
     return found
 
 
-def _candidates(tangle: Tangle) -> dict[frozenset[int], tuple[float, bool]]:
+def candidates(tangle: Tangle) -> dict[frozenset[int], tuple[float, bool]]:
+    """Plausible sets of segments, each with a hypothesis's `evidence` and `first`."""
     if tangle.segments == 1:
         return {frozenset([0]): (0.0, True)}
     member = (tangle.segment == np.arange(tangle.segments)[:, None]).astype(np.float32)
@@ -77,44 +77,52 @@ def _candidates(tangle: Tangle) -> dict[frozenset[int], tuple[float, bool]]:
         inside = tangle.mask_of(members)
         pull = totals[inside].sum(axis=0) / (sizes[inside].sum() * sizes)
         evidence = 0.5 * np.log(1 - pull[~inside].max(initial=0) + 1e-3)
-        if len(members) > 1 and (evidence > _UNLIKELY or members in first):
+        if len(members) > 1 and (evidence > HOPELESS or members in first):
             seeds = inside[tangle.segment]
             evidence += np.log(1 - average_linkage(tangle.affinity[np.ix_(seeds, seeds)])[-1, 2] + 1e-3)
         scored[members] = float(evidence), members in first
     ranked = sorted(scored, key=lambda m: (not scored[m][1], -scored[m][0]))[: 6 * len(first) + 2]
-    return {m: scored[m] for m in ranked if scored[m][1] or scored[m][0] > _UNLIKELY}
+    return {m: scored[m] for m in ranked if scored[m][1] or scored[m][0] > HOPELESS}
 
 
 def rivals(found: Sequence[Hypothesis]) -> list[list[Hypothesis]]:
-    """Hypotheses grouped so that no two groups compete for a segment."""
-    linked = DisjointSet(segment for hypothesis in found for segment in hypothesis.segments)
-    for hypothesis in found:
-        for segment in hypothesis.segments:
-            linked.merge(min(hypothesis.segments), segment)
-    groups = defaultdict(list)
-    for hypothesis in found:
-        groups[linked[min(hypothesis.segments)]].append(hypothesis)
-    return list(groups.values())
+    """Hypotheses grouped so that no two groups compete for a seed."""
+    linked = DisjointSet(range(len(found)))
+    for first, *others in _parts(found):
+        for other in others:
+            linked.merge(first, other)
+    return [[found[index] for index in sorted(group)] for group in linked.subsets()]
 
 
 def best_covers(merit: Mapping[Hypothesis, float], count: int, left_out: float = -12.0) -> list[Cover]:
-    """The `count` best sets of hypotheses that use no segment twice; each unused one adds `left_out`."""
-    units = {h: (h, h.other_half) if h.other_half else (h,) for h in merit if not h.follows}
-    worth = {h: sum(merit[part] for part in unit) for h, unit in units.items() if unit[-1] in merit}
-    states: dict[frozenset[tuple[int, int]], list[Cover]] = {frozenset(): [(0.0, ())]}
-    for segment in sorted({segment for hypothesis in merit for segment in hypothesis.segments}):
-        starting = [hypothesis for hypothesis in worth if min(hypothesis.segments) == segment]
-        following: dict[frozenset[tuple[int, int]], list[Cover]] = defaultdict(list)
+    """The `count` best sets of hypotheses that use no seed twice; each unused one adds `left_out`."""
+    choices = list(merit)
+    parts, needs = _parts(choices), [0] * len(choices)  # sets of parts, as bits
+    for number, claimants in enumerate(parts):
+        for index in claimants:
+            needs[index] |= 1 << number
+    states: dict[int, list[Cover]] = {0: [(0.0, ())]}
+    for number, (claimants, size) in enumerate(parts.items()):
+        part = 1 << number
+        starting = [(choices[i], needs[i]) for i in claimants if not needs[i] % part]
+        following: dict[int, list[Cover]] = defaultdict(list)
         for used, covers in states.items():
-            if segment in used:
-                following[used - {segment}] += covers
+            if used & part:
+                following[used ^ part] += covers
                 continue
-            following[used] += [(score + left_out, chosen) for score, chosen in covers]
-            for h in starting:
-                if not h.segments & used:
-                    following[(used | h.segments) - {segment}] += [
-                        (s + worth[h], c + units[h]) for s, c in covers
-                    ]
+            following[used] += [(score + size * left_out, chosen) for score, chosen in covers]
+            for h, needed in starting:
+                if not needed & used:
+                    following[(used | needed) ^ part] += [(s + merit[h], (*c, h)) for s, c in covers]
         best = {used: heapq.nlargest(count, covers, key=lambda c: c[0]) for used, covers in following.items()}
         states = dict(heapq.nlargest(_BEAM, best.items(), key=lambda item: item[1][0][0]))
-    return states[frozenset()]
+    return states[0]
+
+
+def _parts(found: Sequence[Hypothesis]) -> Counter[tuple[int, ...]]:
+    """Seeds that always go together: which hypotheses claim them, and how many they are."""
+    claimants = defaultdict(list)
+    for index, hypothesis in enumerate(found):
+        for seed in sorted(hypothesis.seeds):
+            claimants[seed].append(index)
+    return Counter(map(tuple, claimants.values()))

@@ -31,7 +31,8 @@ def leftovers(terrain: Terrain, claimed: list[Hypothesis]) -> list[Hypothesis]:
             continue
         outline = terrain.field.outline_in_source(mask.astype(np.float32) - 0.5, np.array([top, left]) - 1.0)
         if outline and not any(outline.shared(h.outline) for h in claimed):
-            found.append(Hypothesis(frozenset([(-1, int(number))]), outline, 0.0))
+            seeds = outline.points[:: 1 + outline.area // 6]
+            found.append(Hypothesis(frozenset(map(tuple, seeds.tolist())), outline, 0.0))
         if len(found) == most:
             break
     return found

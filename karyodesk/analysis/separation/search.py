@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from karyodesk.analysis.arrays import Array
@@ -10,12 +11,13 @@ from karyodesk.analysis.foreground.density import flatten, stain_level
 from karyodesk.analysis.foreground.survey import NARROWEST, Survey
 from karyodesk.analysis.separation.hypotheses import Hypothesis, hypotheses
 from karyodesk.analysis.separation.network import WORKING_WIDTH, SegmenterNetwork
-from karyodesk.analysis.separation.tangle import tangles
+from karyodesk.analysis.separation.tangle import Tangle, tangles
 from karyodesk.analysis.separation.terrain import Terrain
 from karyodesk.analysis.shape.size import SURVEY_GAUGES, gauge
 from karyodesk.model.outline import Outline
 
 FEWEST_CHROMOSOMES = 8
+
 _USUAL_LEVEL = 0.85  # the median density inside outlines, when the survey is right
 
 
@@ -23,6 +25,7 @@ _USUAL_LEVEL = 0.85  # the median density inside outlines, when the survey is ri
 class Search:
     survey: Survey
     terrain: Terrain
+    tangles: list[Tangle]
     hypotheses: list[Hypothesis]
 
     @property
@@ -42,14 +45,36 @@ def search(
     for left in reversed(range(looks)):
         terrain = Terrain(network, flatten(pixels, found, WORKING_WIDTH))
         pause()
+        # The free chromosomes mostly show it already, and spare taking the clusters apart twice.
+        if left == looks - 1 > 0 and (better := _corrected(found, terrain, _free(terrain))):
+            found = better
+            continue
         tangled = tangles(terrain)
         pause()
-        result = Search(found, terrain, hypotheses(tangled))
-        if not left or len(result.outlines) < FEWEST_CHROMOSOMES:
+        result = Search(found, terrain, tangled, hypotheses(tangled))
+        if not left or not (better := _corrected(found, terrain, result.outlines)):
             break
-        width = max(NARROWEST, SURVEY_GAUGES * gauge(result.outlines))
-        level = max(stain_level(terrain.field, result.outlines) / _USUAL_LEVEL, 0.1)
-        if abs(np.log(width / found.width)) < 0.2 and abs(np.log(level)) < 0.35:
-            break
-        found = replace(found, width=width, level=level * found.level)
+        found = better
     return result
+
+
+def _corrected(found: Survey, terrain: Terrain, outlines: list[Outline]) -> Survey | None:
+    if len(outlines) < FEWEST_CHROMOSOMES:
+        return None
+    width = max(NARROWEST, SURVEY_GAUGES * gauge(outlines))
+    level = max(stain_level(terrain.field, outlines) / _USUAL_LEVEL, 0.1)
+    if abs(np.log(width / found.width)) < 0.2 and abs(np.log(level)) < 0.35:
+        return None
+    return replace(found, width=width, level=level * found.level)
+
+
+def _free(terrain: Terrain) -> list[Outline]:
+    """Objects in which the segmenter sees no contact."""
+    count, objects, stats, _ = cv2.connectedComponentsWithStats((terrain.foreground > 0.5).astype(np.uint8))
+    touched = np.bincount(objects[np.maximum(terrain.contact, terrain.overlap) > 0.3], minlength=count)
+    found = []
+    for number, (left, top, width, height, area) in enumerate(stats):
+        if number and not touched[number] and area > WORKING_WIDTH**2:
+            mask = np.pad(objects[top : top + height, left : left + width] == number, 1)
+            found.append(terrain.field.outline_in_source(mask - np.float32(0.5), np.array([top, left]) - 1.0))
+    return [outline for outline in found if outline]

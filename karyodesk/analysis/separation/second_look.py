@@ -5,7 +5,7 @@ from itertools import combinations
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial.distance import cdist
 from skimage.graph import MCP_Geometric
 
@@ -15,8 +15,9 @@ from karyodesk.analysis.separation.hypotheses import Hypothesis
 from karyodesk.model.outline import Outline
 
 # Evidence in nats: the segmenter did not think of these.
-JOIN, HALF = -2.0, -1.5
+JOIN, HALF = -2.0, -1.2
 MOST = 6  # pieces, and joins, that are looked at in a cell
+SMALLEST = 0.2  # square widths, as a Philadelphia chromosome has in a condensed cell
 _WIDTH = 6.0  # pixels across a chromosome while it is taken apart
 
 
@@ -34,13 +35,21 @@ def second_look(
         tips = axis(piece.outline)[[0, -1]]
         for other in sorted(chosen, key=lambda h: cdist(tips, axis(h.outline)[[0, -1]]).min())[1:4]:
             if whole := _bridged(piece.outline, other.outline, axis, outlines, width):
-                found[frozenset((piece, other))] = Hypothesis(piece.segments | other.segments, whole, JOIN)
-    halves = []
-    for join in joins[:MOST]:
-        for a, b in _splits(join.outline, width):
-            second = Hypothesis(join.segments, b, HALF, follows=True)
-            halves += [Hypothesis(join.segments, a, HALF, other_half=second), second]
+                found[frozenset((piece, other))] = Hypothesis(piece.seeds | other.seeds, whole, JOIN)
+    halves = [
+        half for join in joins[:MOST] for pair in _splits(join.outline, width) for half in _sown(join, *pair)
+    ]
     return [*found.values(), *halves]
+
+
+def _sown(join: Hypothesis, a: Outline, b: Outline) -> list[Hypothesis]:
+    """The two halves, each with the seeds that lie nearer to it, and with one at least."""
+    if len(join.seeds) < 2:
+        return []
+    to_a, to_b = (cdist(list(join.seeds), o.points[::5]).min(axis=1) for o in (a, b))
+    seeds = [seed for _, seed in sorted(zip(to_a - to_b, join.seeds, strict=True))]
+    count = np.clip(np.count_nonzero(to_a < to_b), 1, len(seeds) - 1)
+    return [Hypothesis(frozenset(seeds[:count]), a, HALF), Hypothesis(frozenset(seeds[count:]), b, HALF)]
 
 
 def _bridged(
@@ -79,7 +88,7 @@ def _splits(outline: Outline, width: float) -> Iterator[tuple[Outline, Outline]]
             claim = np.maximum(other - own + 0.01, (shared * _WIDTH - own))
             if area := resample(np.pad(claim, 1, "edge"), -scale / 2 - 0.5, scale, outline.mask.shape):
                 half = outline.mask & area.within(0, 0, outline.height, outline.width)
-                if 0.6 * width**2 < half.sum() < 0.93 * outline.area:
+                if SMALLEST * width**2 < half.sum() < 0.93 * outline.area:
                     halves.append(Outline.from_mask(half, outline.top, outline.left))
         if len(halves) == 2:
             yield halves[0], halves[1]
@@ -115,6 +124,31 @@ def _courses(mask: Array) -> Iterator[tuple[tuple[Array, Array], float]]:
                 yield (through, stub), 0.45
     for place in _joints(main, depth)[: 3 if len(tips) == 2 else 1]:
         yield (main[:place], main[place:]), 0.0
+    for sides in _cuts(mask):
+        yield sides, 0.0
+
+
+def _cuts(mask: Array) -> Iterator[tuple[Array, Array]]:
+    """The pixels on either side of a short cut between two notches, as two that lie side by side leave."""
+    image = np.pad(mask, 1).astype(np.uint8)
+    cuts: list[Array] = [image]  # it may be in two parts already
+    rim = max(cv2.findContours(image, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0]
+    line = gaussian_filter1d(rim.astype(float), 1.0, axis=0, mode="wrap")
+    before, after = line - np.roll(line, 3, axis=0), np.roll(line, -3, axis=0) - line
+    turn = np.arctan2(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0], (before * after).sum(axis=1))
+    notches = np.flatnonzero((turn > 0.3) & (turn == maximum_filter1d(turn, 5, mode="wrap")))
+    merit = {
+        (a, b): turn[a] + turn[b] - 0.7 * np.hypot(*(rim[a] - rim[b])) / _WIDTH
+        for a, b in combinations(notches, 2)
+        if min(b - a, len(rim) + a - b) > 1.5 * np.hypot(*(rim[a] - rim[b])) + _WIDTH
+    }
+    for a, b in sorted(merit, key=lambda pair: -merit[pair])[:2]:
+        cuts.append(cv2.line(image.copy(), rim[a].tolist(), rim[b].tolist(), 0, 1, cv2.LINE_4))
+    for cut in cuts:
+        count, parts, stats, _ = cv2.connectedComponentsWithStats(cut)
+        if count > 2:
+            one, other = 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:2]
+            yield np.argwhere(parts == one) - 1, np.argwhere(parts == other) - 1
 
 
 def _joints(path: Array, depth: Array) -> list[int]:

@@ -11,9 +11,9 @@ from threadpoolctl import ThreadpoolController
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.separation.strip import CHANNELS
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
-WEIGHTS = RESOURCES / "models" / "strokes" / "weights.safetensors"
+WEIGHTS = MODELS / "strokes" / "weights.safetensors"
 # Inputs, outputs, kernel and stride. Each weight is a matrix of (outputs, kernel × kernel × inputs).
 LAYERS = {
     "to fine": (CHANNELS, 32, 4, 2),

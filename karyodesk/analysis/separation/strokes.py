@@ -53,14 +53,14 @@ def join(outlines: Sequence[Outline], width: float) -> Outline:
     """One outline from several. A gap, such as a crossing left, is bridged about `width` wide."""
     whole, rest = outlines[0], list(outlines[1:])
     while rest:
-        here = _pixels(whole)
+        here = whole.points
         tree = KDTree(here)
-        gaps = [tree.query(_pixels(other))[0] for other in rest]
+        gaps = [tree.query(other.points)[0] for other in rest]
         index = int(np.argmin([gap.min() for gap in gaps]))
         other, gap = rest.pop(index), gaps[index]
         whole = Outline.union([whole, other])
         if gap.min() > 1:
-            there = _pixels(other)
+            there = other.points
             far = there[gap.argmin()]
             near = here[tree.query(far)[1]]
             ends = [side[np.hypot(*(side - end).T) <= width] for side, end in ((here, near), (there, far))]
@@ -85,10 +85,6 @@ def enclosed(points: Sequence[Point], shape: tuple[int, int]) -> Outline | None:
     if ndimage.binary_erosion(mask).sum() < SMALLEST:
         return None
     return Outline.from_mask(mask > 0, top, left)
-
-
-def _pixels(outline: Outline) -> NDArray[np.intp]:
-    return np.add(np.argwhere(outline.mask), (outline.top, outline.left))
 
 
 def _xy(points: Sequence[Point] | NDArray[np.intp], top: int, left: int) -> NDArray[np.int32]:

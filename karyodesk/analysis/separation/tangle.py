@@ -1,6 +1,9 @@
 """Stained objects broken into segments, from which every plausible chromosome can be put together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -11,12 +14,14 @@ from scipy.spatial.distance import cdist, squareform
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.separation.network import WORKING_WIDTH
 from karyodesk.analysis.separation.terrain import Terrain
-from karyodesk.model.outline import Outline
+from karyodesk.model.outline import Outline, Point
 
 SEED_SPACING = 5
 MOST_SEEDS = 3000  # some 200 chromosomes
 _REACH = 16 * WORKING_WIDTH  # no two seeds further apart are asked about
 _SURELY_ONE = 0.85
+
+Question = Callable[[Array, Array, Array], Array]  # as `Terrain.together`
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,14 @@ class Tangle:
     @property
     def segments(self) -> int:
         return len(self.answers)
+
+    @cached_property
+    def places(self) -> list[Point]:
+        """The seeds in source pixels."""
+        return [(row, column) for row, column in self.terrain.field.to_source(self.seeds).tolist()]
+
+    def seeds_of(self, members: frozenset[int]) -> frozenset[Point]:
+        return frozenset(compress(self.places, self.mask_of(members)[self.segment]))
 
     def mask_of(self, members: frozenset[int]) -> Array:
         return np.array([segment in members for segment in range(self.segments)])
@@ -97,18 +110,39 @@ def tangles(terrain: Terrain) -> list[Tangle]:
         return []
     home = objects[tuple(seeds.T // 2)]
     seeds, home = seeds[np.argsort(home, kind="stable")], np.sort(home)
-    asked = (home[:, None] == home) & (cdist(seeds, seeds) < _REACH)
-    # Far pairs in a crowd are many and nearly all strangers: one direction of the question is enough.
-    asked = np.triu(asked, 1) ^ (np.add.outer(*[np.arange(len(seeds))] * 2) % 2 == 1) & asked
-    affinity = terrain.together(seeds, seeds, asked)
-    affinity = affinity + affinity.T + np.eye(len(seeds), dtype=np.float32)
+    affinity = affinities(terrain.together, seeds, home[:, None] == home)
     cells = np.argwhere(stained & np.isin(objects, home))
     cell_home = objects[tuple(cells.T)]
     found = []
     for number in np.unique(home):
         own = np.flatnonzero(home == number)
-        found.append(_tangle(terrain, seeds[own], affinity[np.ix_(own, own)], cells[cell_home == number]))
+        segment, lone = segments_of(affinity[np.ix_(own, own)])
+        own = own[~lone]
+        parts = seeds[own], affinity[np.ix_(own, own)], segment[~lone], cells[cell_home == number]
+        found.append(tangle_of(terrain, terrain.together, *parts))
     return found
+
+
+def affinities(together: Question, seeds: Array, neighbours: Array | bool = True) -> Array:
+    """(seeds, seeds) probabilities of lying on one chromosome."""
+    asked = neighbours & (cdist(seeds, seeds) < _REACH)
+    # Far pairs in a crowd are many and nearly all strangers: one direction of the question is enough.
+    asked = np.triu(asked, 1) ^ (np.add.outer(*[np.arange(len(seeds))] * 2) % 2 == 1) & asked
+    affinity = together(seeds, seeds, asked)
+    return np.asarray(affinity + affinity.T + np.eye(len(seeds), dtype=np.float32))
+
+
+def segments_of(affinity: Array) -> tuple[Array, Array]:
+    """Each seed's segment, and whether it sits on a border and only leans to that segment."""
+    if len(affinity) == 1:
+        return np.zeros(1, int), np.zeros(1, bool)
+    segment = fcluster(average_linkage(affinity), 1 - _SURELY_ONE, "distance") - 1
+    # As a segment of its own, such a seed would only multiply the hypotheses.
+    lone = np.bincount(segment)[segment] == 1
+    leaning = affinity * ~lone
+    lone &= leaning.max(axis=1) >= 0.4
+    segment[lone] = segment[leaning[lone].argmax(axis=1)]
+    return np.unique(segment, return_inverse=True)[1], lone
 
 
 def _sow(terrain: Terrain) -> Array:
@@ -130,15 +164,9 @@ def _sow(terrain: Terrain) -> Array:
     return np.asarray(chosen * SEED_SPACING + np.column_stack(within))
 
 
-def _tangle(terrain: Terrain, seeds: Array, affinity: Array, cells: Array) -> Tangle:
-    segment = np.zeros(len(seeds), int)
-    if len(seeds) > 1:
-        segment = fcluster(average_linkage(affinity), 1 - _SURELY_ONE, "distance") - 1
-        # A lone seed that leans to others sits on a border; it would only multiply the hypotheses.
-        lone = np.bincount(segment)[segment] == 1
-        keep = ~lone | ((affinity * ~lone).max(axis=1) < 0.4)
-        seeds, affinity = seeds[keep], affinity[np.ix_(keep, keep)]
-        segment = np.unique(segment[keep], return_inverse=True)[1]
+def tangle_of(
+    terrain: Terrain, together: Question, seeds: Array, affinity: Array, segment: Array, cells: Array
+) -> Tangle:
     member = segment == np.arange(segment.max() + 1)[:, None]
     if len(member) == 1:
         everywhere = np.ones((1, len(cells)), np.float32)
@@ -155,7 +183,7 @@ def _tangle(terrain: Terrain, seeds: Array, affinity: Array, cells: Array) -> Ta
         for row in member
     ]
     speaking = np.concatenate(speakers)
-    replies = terrain.together(seeds[speaking], points, near[segment[speaking]])
+    replies = together(seeds[speaking], points, near[segment[speaking]])
     answers = np.stack([replies[segment[speaking] == s].mean(axis=0) for s in range(len(member))])
     nearness = answers - 0.015 * np.stack([distance[row].min(axis=0) for row in member])
     return Tangle(terrain, seeds, affinity, segment, cells, answers, nearness)

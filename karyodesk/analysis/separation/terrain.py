@@ -18,7 +18,7 @@ class Terrain:
 
     @torch.inference_mode()
     def __init__(self, network: SegmenterNetwork, field: Field) -> None:
-        self.field, self._network = field, network
+        self.field, self.network = field, network
         rows, columns = field.density.shape
         padding = _BORDER, _BORDER + -columns % STRIDE, _BORDER, _BORDER + -rows % STRIDE
         density = functional.pad(beside(network, field.density), padding)[None, None]
@@ -35,13 +35,13 @@ class Terrain:
         pairs = np.argwhere(asked)
         if not len(pairs):
             return answers
-        a, b = (beside(self._network, points)[None] + _BORDER for points in (seeds, pixels))
+        a, b = (beside(self.network, points)[None] + _BORDER for points in (seeds, pixels))
         of_a, of_b = (look_up(self._features, p, self._maps.shape[2:]).contiguous() for p in (a, b))
         found = []
         with half_precision():
-            for chunk in torch.split(beside(self._network, pairs), _PAIRS_AT_ONCE):
+            for chunk in torch.split(beside(self.network, pairs), _PAIRS_AT_ONCE):
                 i, j = chunk.T.contiguous()
                 sides = (t.index_select(1, k) for t, k in ((a, i), (of_a, i), (b, j), (of_b, j)))
-                found.append(self._network.together(self._maps, *sides)[0])
+                found.append(self.network.together(self._maps, *sides)[0])
         answers[asked] = torch.cat(found).sigmoid().cpu().numpy()
         return answers

@@ -29,20 +29,17 @@ def fit_axis(outline: Outline, width: float | None = None) -> Array:
     breadth, length = spans(outline)
     if width is None:
         width = 2 * cv2.distanceTransform(np.pad(outline.mask, 1).astype(np.uint8), cv2.DIST_L2, 5).max()
-    zoom = min(1.0, (_SAMPLES / outline.area) ** 0.5)
-    size = max(1, round(outline.width * zoom)), max(1, round(outline.height * zoom))
-    mask = cv2.resize(outline.mask.astype(np.float32), size, interpolation=cv2.INTER_AREA) >= 0.5
+    mask, zoom = coarse_mask(outline, _SAMPLES)
     points = np.argwhere(mask).astype(float)
     if len(points) < 12 or length < STUBBY * width:
         return straight_axis(outline)
     rounds = 1 if breadth < 1.15 * width else 2
-    curve, spread = _principal_curve(points, points @ _long_direction(points), width * zoom, rounds)
+    curve, spread = principal_curve(points, points @ long_direction(points), width * zoom, rounds)
     if breadth > 1.3 * width and spread > 1.1 * width * zoom:
-        bent, bent_spread = _principal_curve(points, _geodesic_order(mask), width * zoom, 2)
+        bent, bent_spread = principal_curve(points, geodesic_order(mask), width * zoom, 2)
         if bent_spread < 0.9 * spread:
             curve = bent
-    scale = np.divide(outline.mask.shape, mask.shape)
-    return np.asarray((curve + 0.5) * scale - 0.5 + (outline.top, outline.left))
+    return in_source(curve, mask, outline)
 
 
 def is_stubby(outline: Outline, width: float) -> bool:
@@ -52,9 +49,9 @@ def is_stubby(outline: Outline, width: float) -> bool:
 
 def straight_axis(outline: Outline, turn: float = 0.0) -> Array:
     """A line through the centroid, `turn` radians from the outline's longest direction."""
-    points = np.argwhere(outline.mask) + np.array([outline.top, outline.left], float)
+    points = outline.points
     centre = points.mean(axis=0)
-    angle = np.arctan2(*_long_direction(points)) + turn
+    angle = np.arctan2(*long_direction(points)) + turn
     direction = np.array([np.sin(angle), np.cos(angle)])
     along = (points - centre) @ direction
     return np.asarray(centre + np.linspace(along.min() - 0.5, along.max() + 0.5, NODES)[:, None] * direction)
@@ -73,24 +70,37 @@ def walk(axis: Array, distances: Array) -> Array:
     return np.asarray(axis[step + 1] + steps[step] * ((distances - ends[step]) / lengths[step])[:, None])
 
 
-def _long_direction(points: Array) -> Array:
+def coarse_mask(outline: Outline, samples: int) -> tuple[Array, float]:
+    """The mask with at most about `samples` pixels, and its zoom."""
+    zoom = min(1.0, (samples / outline.area) ** 0.5)
+    size = max(1, round(outline.width * zoom)), max(1, round(outline.height * zoom))
+    return cv2.resize(outline.mask.astype(np.float32), size, interpolation=cv2.INTER_AREA) >= 0.5, zoom
+
+
+def in_source(curve: Array, coarse: Array, outline: Outline) -> Array:
+    scale = np.divide(outline.mask.shape, coarse.shape)
+    return np.asarray((curve + 0.5) * scale - 0.5 + (outline.top, outline.left))
+
+
+def long_direction(points: Array) -> Array:
     centred = points - points.mean(axis=0)
     return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, 1])
 
 
-def _geodesic_order(mask: Array) -> Array:
-    """For each pixel, how far along the object it lies. Gaps are dear but can be crossed."""
-    paths = MCP_Geometric(np.where(mask, 1.0, 8.0))
-    points = np.argwhere(mask)
+def geodesic_order(mask: Array, slit: Array | None = None) -> Array:
+    """For each pixel, how far along the object it lies. Gaps are dear, and with a `slit` all but closed."""
+    body = mask if slit is None else mask & ~slit
+    paths = MCP_Geometric(np.where(body, 1.0, 8.0 if slit is None else 400.0))
+    points = np.argwhere(body)
     tip = points[np.argmin(((points - points.mean(axis=0)) ** 2).sum(axis=1))]
     sweeps = []
     for _ in range(3):
-        sweeps.append(paths.find_costs([tuple(tip)])[0][mask])
-        tip = points[sweeps[-1].argmax()]
-    return np.asarray((sweeps[1] - sweeps[2]) / 2)
+        sweeps.append(paths.find_costs([tuple(tip)])[0].copy())
+        tip = points[sweeps[-1][body].argmax()]
+    return np.asarray((sweeps[1] - sweeps[2])[mask] / 2)
 
 
-def _principal_curve(points: Array, order: Array, width: float, rounds: int) -> tuple[Array, float]:
+def principal_curve(points: Array, order: Array, width: float, rounds: int) -> tuple[Array, float]:
     """A smooth curve through `points`, started from their `order`, and the breadth of the band around it."""
     for _ in range(rounds):
         length = max(float(np.ptp(order)), 1.0)

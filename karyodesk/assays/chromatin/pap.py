@@ -12,9 +12,9 @@ from skimage.draw import polygon2mask
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.perceptron import Perceptron
 from karyodesk.model.outline import Outline
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
-FOLDER = RESOURCES / "models" / "nucleus"
+FOLDER = MODELS / "nucleus"
 THUMBNAIL = 48
 RAYS, STEPS, REACH = 48, 36, 2.2  # the rays reach this many times as far as the outline so far
 _RADII = (np.arange(STEPS) + 0.5) / STEPS * REACH

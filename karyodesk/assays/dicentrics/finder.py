@@ -24,7 +24,7 @@ from karyodesk.assays.dicentrics.network import (
 )
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
 # A miss biases the dose and a false offer costs one key, so dicentrics are offered on little evidence.
 LIKELY_DICENTRIC, LIKELY_FRAGMENT = 0.1, 0.3
@@ -52,7 +52,7 @@ class _Seen:
 
 
 class Finder:
-    def __init__(self, models: Path = RESOURCES / "models") -> None:
+    def __init__(self, models: Path = MODELS) -> None:
         self._network = load_weights(CentromereNetwork(), models / "centromeres")
 
     def screen(self, pixels: Array, cell: CellProposal) -> Screening:

@@ -61,7 +61,7 @@ def segments(
     """
     line, width = np.array(axis), painting.width
     length = arc_length(line)
-    pixels = np.argwhere(outline.mask) + np.array([outline.top, outline.left])
+    pixels = outline.points
     steps = np.arange(-2, length + 2, 0.5)
     along = steps[KDTree(walk(line, steps)).query(pixels)[1]]
     clearance = _clearance(outline, cell, width)

@@ -9,9 +9,9 @@ import numpy as np
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.model.proposal import CLASSES
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 
-KITS_FILE = RESOURCES / "models" / "mfish" / "kits.json"
+KITS_FILE = MODELS / "mfish" / "kits.json"
 PAINTED = 0.8  # how much a dye usually raises the log brightness of what it paints
 
 

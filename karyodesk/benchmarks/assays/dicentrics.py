@@ -16,7 +16,7 @@ from karyodesk.assays.dicentrics.finder import Finder
 from karyodesk.assays.dicentrics.network import ACENTRIC, CLUSTER, MONOCENTRIC, POLYCENTRIC, CentromereNetwork
 from karyodesk.benchmarks import BenchmarkError
 from karyodesk.model.proposal import NoMetaphaseError
-from karyodesk.resources import RESOURCES
+from karyodesk.resources import MODELS
 from karyodesk.storage import images
 from karyodesk.training.classifier.examples import from_masks
 from karyodesk.training.dicentrics import fusions, solid
@@ -40,7 +40,7 @@ def fused(data: Path) -> dict[str, float]:
     strips, sizes = (
         torch.from_numpy(np.stack(part)) for part in zip(*((e.strip, e.sizes) for e in made), strict=True)
     )
-    network = load_weights(CentromereNetwork(), RESOURCES / "models" / "centromeres")
+    network = load_weights(CentromereNetwork(), MODELS / "centromeres")
     told, truth = network(strips, sizes)[0][:, :CLUSTER].argmax(1).numpy(), np.array([e.kind for e in made])
     kinds = {"acentric": ACENTRIC, "monocentric": MONOCENTRIC, "dicentric": POLYCENTRIC}
     return {

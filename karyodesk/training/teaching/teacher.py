@@ -12,8 +12,9 @@ from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.lab_profile import LabProfile, Score
 from karyodesk.analysis.layers import WEIGHTS
 from karyodesk.analysis.pairing.assign import assign
-from karyodesk.analysis.taught import MODELS, pack, unpack
+from karyodesk.analysis.taught import pack, unpack
 from karyodesk.model.case import Cell
+from karyodesk.resources import MODELS
 from karyodesk.training.classifier.examples import EXAMPLE
 from karyodesk.training.teaching.examples import Sheet, stand_ins
 from karyodesk.training.teaching.lessons import main_image, split, teachable, untaught

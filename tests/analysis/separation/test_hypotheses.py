@@ -18,7 +18,7 @@ def test_the_best_covers_are_those_that_trying_everything_finds(merits):
     scores = []
     for count in range(len(merit) + 1):
         for chosen in combinations(merit, count):
-            used = [segment for h in chosen for segment in h.segments]
+            used = [segment for h in chosen for segment in h.seeds]
             if len(used) == len(set(used)):
                 scores.append(sum(merit[h] for h in chosen) - 3 * (segments - len(used)))
     assert [score for score, _ in best_covers(merit, 3, -3)] == pytest.approx(
