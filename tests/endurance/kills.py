@@ -172,7 +172,9 @@ def main(folder, count):
             editor.add_images([("cell.png", standin.png())])
             editor.take_proposal(1, PROPOSAL)
     tally, journal = Counter(), Path(f"{path}-journal")
-    for seed, kind in zip(range(count), itertools.cycle(ACTS)):
+    for seed, kind in zip(range(5 * count), itertools.cycle(ACTS)):
+        if seed >= count and tally["kills inside a transaction"]:  # the clock may miss every one of a few
+            break
         for suffix in (".csv", ".pdf", ".svg"):
             (exports / f"export{suffix}").write_bytes(b"earlier")
         done = kill(path, kind, seed)
