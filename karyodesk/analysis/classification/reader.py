@@ -43,12 +43,9 @@ def read(
     folds = [(outline, folded_axes(outline, strips.axis(outline), strips.width)) for outline in doubtful]
     for outline, (reading, stains) in _best_of(network, strips, folds, stain, pause).items():
         if reading.sureness > max(_FOLD_SURE, first[outline][0].sureness):
-            # Opened at its seam, a ring has the bands of a normal chromosome.
-            ring = is_ring(outline, strips.width)
-            first[outline] = (
-                replace(reading, rearranged=1.0, odd_span=(0.0, 1.0)) if ring else reading,
-                stains,
-            )
+            if is_ring(outline, strips.width):  # opened at its seam, it has the bands of a normal chromosome
+                reading = replace(reading, rearranged=1.0, odd_span=(0.0, 1.0))
+            first[outline] = reading, stains
     return [first[o][0] for o in outlines], np.array([first[o][1] for o in outlines])
 
 
