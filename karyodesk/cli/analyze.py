@@ -21,7 +21,7 @@ from karyodesk.engine.cluster import ClusterPool
 from karyodesk.engine.order import EngineError, Order
 from karyodesk.engine.pool import LocalPool, usual_jobs
 from karyodesk.model import tally
-from karyodesk.model.case import Cell, Method
+from karyodesk.model.case import LABELS, Cell, Method
 from karyodesk.model.proposal import Stain
 from karyodesk.storage.inputs import Inputs, Loaded, Source, gather, gather_subfolders, in_subfolder
 from karyodesk.storage.watch import Watch
@@ -185,7 +185,9 @@ def _describe(cell: Cell) -> str:
         return cell.notice or "no chromosomes"
     karyotype, doubtful = tally.karyotype(cell), sum(c.doubtful for c in cell.chromosomes)
     state = f"{karyotype} proposed; {doubtful} doubtful" if cell.unreviewed else f"{karyotype} as reviewed"
-    return "; ".join(filter(None, [counted(len(cell.chromosomes), "chromosome"), state, cell.notice]))
+    flagged = ", ".join(sorted({c.label for c in cell.chromosomes if c.open_flag}, key=LABELS.index))
+    parts = counted(len(cell.chromosomes), "chromosome"), state, flagged and f"look at the bands of {flagged}"
+    return "; ".join(filter(None, [*parts, cell.notice]))
 
 
 def _mention(found: Inputs) -> None:

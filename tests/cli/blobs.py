@@ -11,6 +11,7 @@ from scipy import ndimage
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, NoMetaphaseError, Proposal, Reading
 
+REARRANGED = 24  # added to a class index
 TRISOMY_21 = [*range(22), *range(22), 20, 22, 23]
 # The first pixel tells the engine to misbehave.
 RAISE, INTERRUPT, DIE = 251, 252, 253
@@ -56,5 +57,6 @@ class Field:
     def _read(self, mask):
         outline = Outline.from_mask(mask)
         axis = (float(outline.top), outline.left + 2.5), (outline.bottom - 1.0, outline.left + 2.5)
-        likelihood = tuple(np.eye(24)[self.pixels[mask][0]].tolist())
-        return Proposal(outline, Reading(axis, (0.25,), likelihood, 0.9, 1.0, 0.0, 0.0, 0.0))
+        odd, index = divmod(int(self.pixels[mask][0]), REARRANGED)
+        likelihood = tuple(np.eye(24)[index].tolist())
+        return Proposal(outline, Reading(axis, (0.25,), likelihood, 0.9, 1.0, 0.0, 0.0, 0.0, float(odd > 0)))

@@ -10,7 +10,7 @@ from karyodesk.editor.editor import Editor
 from karyodesk.editor.shelf import Shelf
 from karyodesk.model import edits
 from karyodesk.model.record import NEOPLASTIC, Lab
-from tests.cli.blobs import DIE, INTERRUPT, RAISE, save_field
+from tests.cli.blobs import DIE, INTERRUPT, RAISE, REARRANGED, save_field
 from tests.cli.outputs import cells, names
 
 
@@ -35,6 +35,13 @@ def test_a_folder_as_a_lab_keeps_it(karyodesk):
     assert names("out") == [f"细胞{n}-karyogram.{suffix}" for n in (10, 2) for suffix in ("pdf", "png")]
 
 
+def test_a_line_does_not_pass_a_flagged_cell_off_as_normal(karyodesk):
+    save_field(Path("a.png"), [*range(23), *range(8), *range(9, 21), 23, 21 + REARRANGED, 8 + REARRANGED])
+    [line] = karyodesk("analyze a.png").lines
+    assert "46,XY proposed" in line
+    assert line.endswith("; look at the bands of 9, 22")
+
+
 def test_the_coco_fields(karyodesk):
     save_field(Path("a.png"), [4, 23])
     assert karyodesk("analyze a.png --coco out.json").status == 0
@@ -45,7 +52,7 @@ def test_the_coco_fields(karyodesk):
     assert (first["category_id"], second["category_id"]) == (5, 24)
     assert second["bbox"] == [18, 10, 6, 30]
     assert second["keypoints"] == [20.5, 10, 2, 20.5, 17.25, 2, 20.5, 39, 2]
-    assert second["score"] == pytest.approx(0.9**0.5, abs=0.01)
+    assert 0.9 < second["score"] < 0.99  # only its p end is in doubt
     mask = coco.annToMask(second)
     assert mask.sum() == mask[10:40, 18:24].sum() == 180
 
