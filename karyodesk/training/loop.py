@@ -1,4 +1,4 @@
-"""The training loop of both networks: resumable, on one CPU thread."""
+"""The training loop of the networks: resumable, on one CPU thread."""
 
 import copy
 import time

@@ -14,9 +14,10 @@ from karyodesk.analysis.separation.strip import Strip
 from karyodesk.analysis.shape.axis import arc_length, fit_axis, walk
 from karyodesk.analysis.shape.size import typical_width
 from karyodesk.model.outline import Outline
-from karyodesk.training.strokes.faults import grown, outlined
+from karyodesk.training.strokes.faults import RIGHT, grown, outlined
 
 STROKES = 1.7  # times a weight that favours small chromosomes, and those that touch or cross
+TRIES = 4  # at each chromosome that the engine got wrong
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,27 @@ def from_cell(
             for _ in range(random.choice(3, p=(0.62, 0.26, 0.12)) if strangers else 0):
                 stranger = strangers[random.integers(len(strangers))]
                 density = _lay_over(density, masks, *stranger, random)
-            yield from _examples(density, masks, patch.line, random)
+            yield from _examples(density, masks, outlined(density, masks, random), patch.line, random)
         strangers.append((patch.field.density, patch.masks[0]))
+
+
+def from_mistakes(
+    pixels: Array, truth: Sequence[Outline], proposed: Sequence[Outline], random: Generator
+) -> Iterator[Example]:
+    """Strokes on what the engine got wrong in a bright field, some of it put right on the way."""
+    width, shown = typical_width(truth), list(proposed)
+    for index in random.permutation(len(truth)):
+        own = truth[index]
+        if max(map(own.iou, shown)) >= RIGHT:
+            continue
+        patch = Patch(pixels, False, width, shown, fit_axis(own, width).tolist())
+        masks = [patch.mask_of(o) for o in (own, *(o for o in truth if o is not own))]
+        if masks[0].any():
+            near = [mask for mask in masks if mask.any()]
+            for _ in range(TRIES):
+                yield from _examples(patch.field.density, near, patch.masks, patch.line, random)
+        if random.random() < 0.4:
+            shown = [o for o in shown if o.shared(own) < 0.75 * o.area] + [own]
 
 
 def _lay_over(density: Array, masks: list[Array], stain: Array, mask: Array, random: Generator) -> Array:
@@ -71,8 +91,11 @@ def _lay_over(density: Array, masks: list[Array], stain: Array, mask: Array, ran
     )
 
 
-def _examples(density: Array, truth: list[Array], axis: Array, random: Generator) -> Iterator[Example]:
-    own, masks = truth[0], outlined(density, truth, random)
+def _examples(
+    density: Array, truth: list[Array], masks: list[Array], axis: Array, random: Generator
+) -> Iterator[Example]:
+    """The first of `truth` is to be put right; `masks` are the outlines that the reader finds."""
+    own = truth[0]
     width = np.count_nonzero(own) / max(arc_length(axis), WIDTH)
     others = np.logical_or.reduce([np.zeros_like(own), *truth[1:]])
     cuts = [cut for _ in range(2) if (cut := _between(own, others, masks, width, random)) is not None]

@@ -6,18 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
-from tqdm import trange
 
 from karyodesk.analysis.layers import half_precision
 from karyodesk.analysis.separation.strip import CHANNELS
 from karyodesk.analysis.separation.stroke_network import LAYERS, LINEAR, course
+from karyodesk.training.loop import Schedule, train
 from karyodesk.training.strokes.examples import Example
 
 BATCH = 48
-RATE = 4e-3
+SCHEDULE = Schedule(steps=20000, cooling=0.7, rate=3e-3)
 
 
 class StrokeNetwork(nn.Module):
@@ -31,9 +30,6 @@ class StrokeNetwork(nn.Module):
     def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
         return course(views, self._layer)
 
-    def save(self, path: Path) -> None:
-        save_file({name: tensor.half() for name, tensor in self.state_dict().items()}, path)
-
     def _layer(self, name: str, x: Tensor) -> Tensor:
         inputs, outputs, kernel, stride = LAYERS[name]
         weight = self.weights[name].view(outputs, kernel, kernel, inputs).permute(0, 3, 1, 2)
@@ -41,35 +37,22 @@ class StrokeNetwork(nn.Module):
         return (found if name in LINEAR else found.relu_()).permute(0, 2, 3, 1)
 
 
-def fit(examples: Sequence[Example], steps: int) -> StrokeNetwork:
-    network, random = StrokeNetwork(), np.random.default_rng(0)
+def fit(examples: Sequence[Example], schedule: Schedule, folder: Path) -> None:
+    network = StrokeNetwork()
     by_length = defaultdict(list)
     for example in examples:
         by_length[len(example.layers)].append(example)
     groups = [group for group in by_length.values() if len(group) >= BATCH]
     shares = np.array([len(group) for group in groups])
-    hidden = [weight for name, weight in network.weights.items() if name not in ("maps", "along")]
-    rest = [network.weights["maps"], network.weights["along"], *network.biases.values()]
-    optimisers = [
-        torch.optim.Muon(hidden, RATE, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, RATE, weight_decay=0),
-    ]
-    progress, mean = trange(steps, unit="step", mininterval=30), np.zeros(2)
-    for step in progress:
+
+    def step(random: np.random.Generator, _: int) -> dict[str, Tensor]:
         group = groups[random.choice(len(groups), p=shares / shares.sum())]
-        losses = _losses(network, [group[i] for i in random.choice(len(group), BATCH, replace=False)])
-        network.zero_grad()
-        losses.sum().backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / 40, 1, 1.5 * (1 - step / steps))
-            optimiser.step()
-        mean += (losses.detach().numpy() - mean) / min(step + 1, 100)
-        progress.set_postfix(maps=mean[0], along=mean[1], refresh=False)
-    return network
+        return _losses(network, [group[i] for i in random.choice(len(group), BATCH, replace=False)])
+
+    train(network, step, schedule, folder)
 
 
-def _losses(network: StrokeNetwork, batch: Sequence[Example]) -> Tensor:
+def _losses(network: StrokeNetwork, batch: Sequence[Example]) -> dict[str, Tensor]:
     flips = (torch.randint(2, (len(batch), 2)) * 2 - 1).tolist()
     turned = [example.layers[::down, ::across] for example, (down, across) in zip(batch, flips, strict=True)]
     layers = torch.from_numpy(np.stack(turned)) / 255
@@ -81,7 +64,7 @@ def _losses(network: StrokeNetwork, batch: Sequence[Example]) -> Tensor:
     pixels = functional.binary_cross_entropy_with_logits(maps, truth, reduction="none").sum((1, 2, 3))
     # Each chromosome counts alike, whatever its size.
     shape = (along * pixels / (truth[..., 0].sum((1, 2)) + 60)).mean()
-    return torch.stack([shape, 0.7 * functional.binary_cross_entropy_with_logits(verdict, along)])
+    return {"maps": shape, "along": 0.7 * functional.binary_cross_entropy_with_logits(verdict, along)}
 
 
 def _restained(density: Tensor) -> Tensor:
