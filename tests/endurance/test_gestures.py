@@ -3,6 +3,7 @@ import sqlite3
 import sys
 import traceback
 from contextlib import closing
+from importlib import import_module
 
 import psutil
 import pytest
@@ -55,6 +56,8 @@ def test_random_gestures_raise_nothing_and_all_that_is_shown_is_on_disk(romp, fu
     hand, run = romp
     monkey = Monkey(hand, 0, () if full else SLOW)
     log, megabytes = tmp_path / "data" / "errors.log", []
+    if full:  # this page brings its libraries along, which would pass for a leak if it first opened late
+        import_module("karyodesk.gui.chromatin_page")
     for _ in range(10 if full else 1):
         run(monkey, 500 if full else 100, 0.7 if full else 1.0)
         assert not log.exists(), log.read_text()  # the engine's errors go there
