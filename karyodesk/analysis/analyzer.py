@@ -11,7 +11,7 @@ import torch
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.attempt import Attempt, calibrated
-from karyodesk.analysis.classification.network import ClassifierNetwork
+from karyodesk.analysis.classification.panel import Classifier, Panel
 from karyodesk.analysis.classification.reader import read
 from karyodesk.analysis.classification.strips import Strips
 from karyodesk.analysis.foreground.survey import NARROWEST, Survey, survey
@@ -43,7 +43,7 @@ class Analyzer:
             torch.set_num_threads(threads)
             cv2.setNumThreads(threads)
         self.segmenter = load_weights(SegmenterNetwork(), models / "segmenter").to(device())
-        self.classifier = load_weights(ClassifierNetwork(), models / "classifier").to(device())
+        self.classifier: Classifier = Panel(models / "classifier").to(device())
 
     def open(self, pixels: Array, stain: Stain | None = None) -> "Metaphase":
         """`pixels` is grey (H, W) or colour (H, W, 3), of any depth. With no `stain` it is detected."""

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.analysis.classification.network import ClassifierNetwork
+from karyodesk.analysis.classification.panel import Classifier
 from karyodesk.analysis.classification.reader import read
 from karyodesk.analysis.classification.stain import stain_of
 from karyodesk.analysis.classification.strips import Strips
@@ -29,7 +29,7 @@ WHOLE_ODDS = 12.0  # training shows far more pieces and joins than the cell's ch
 class Attempt:
     def __init__(
         self,
-        classifier: ClassifierNetwork,
+        classifier: Classifier,
         pixels: Array,
         found: Search,
         stain: Stain | None,

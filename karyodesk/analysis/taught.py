@@ -25,7 +25,8 @@ _PROBE, _PROBE_TOLERANCE = "probe", 0.25  # in log odds
 
 def shipped_name(models: Path = MODELS) -> str:
     """Changes with the weights, and with nothing else."""
-    weights = b"".join((models / network / WEIGHTS).read_bytes() for network in ("segmenter", "classifier"))
+    files = (path for name in ("segmenter", "classifier") for path in sorted((models / name).rglob(WEIGHTS)))
+    weights = b"".join(path.read_bytes() for path in files)
     return f"karyodesk-{hashlib.sha256(weights).hexdigest()[:12]}"
 
 

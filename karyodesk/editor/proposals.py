@@ -18,7 +18,7 @@ from karyodesk.model.proposal import CLASSES, CellProposal, Proposal, Reading, p
 # A proposal with more of its pixels than this under the reader's own work is that same object.
 SAME_OBJECT = 0.5
 # One fault lowers several chances, so their product is too modest. Set on the held-out train cells.
-_SLOPE, _LEAD = 0.85, 1.1
+_SLOPE, _LEAD = 0.85, 0.9
 # Lets a chromosome that the reader classed before the engine read it take up its place in that class.
 _UNREAD = Reading((), (), (1 / len(CLASSES),) * len(CLASSES), 0.5, 1.0, 0.0, 0.0, 0.0)
 

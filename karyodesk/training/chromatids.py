@@ -29,6 +29,7 @@ class Pattern:
     girth: Array  # over its usual width
     centromeres: Array  # as fractions of the length
     length: float  # over that of a typical chromosome of its cell
+    acrocentric: bool = False
 
     @classmethod
     def of(cls, strip: Array, centromere: float, length: float) -> "Pattern":
@@ -90,14 +91,21 @@ class Drawing:
 def draw(rng: np.random.Generator, pattern: Pattern, preparation: Preparation) -> Drawing:
     # Short chromosomes condense less than long ones, and pale bands more than dark ones.
     wanted = preparation.typical * pattern.length ** rng.uniform(0.78, 1) * np.exp(rng.normal(0, 0.03))
-    rows = round(SCALE * max(wanted, 0.55))
+    kept = np.ones(len(pattern.bands))
+    if pattern.acrocentric and rng.random() < 0.55:  # stalk and satellites condense to next to nothing
+        waist = pattern.centromeres[0]
+        kept[(waist > _PLACES) == (waist < 0.5)] = rng.uniform(0.1, 0.7)
+    rows = round(SCALE * max(wanted * kept.mean() ** 0.7, 0.55))
     length, along = rows / SCALE, (np.arange(rows + 2 * PAD, dtype=np.float32) + 0.5 - PAD) / SCALE
-    edges = np.concatenate([[0], np.cumsum(pattern.bands ** (rng.uniform(0, 0.2) * preparation.contrast))])
+    extents = kept * pattern.bands ** (rng.uniform(0, 0.2) * preparation.contrast)
+    edges = np.concatenate([[0], np.cumsum(extents)])
     edges, steps = edges * length / edges[-1], np.linspace(0, 1, len(edges))
     origin, centromeres = np.interp(along, edges, steps), np.interp(pattern.centromeres, steps, edges)
     girth = pattern.length**0.12 * np.exp(rng.normal(0, 0.06))
     thickness = girth * np.interp(origin, steps[1:], pattern.girth) ** (0.4 * min(preparation.contrast, 1))
-    depth = _depths(rng, along, length, centromeres, thickness, preparation)
+    # With no other arm to hold them, parted chromatids swing out into an arch.
+    arch = rng.exponential(0.22) / max(length, 1) if pattern.acrocentric and preparation.splay else 0.0
+    depth = _depths(rng, along, length, centromeres, thickness, preparation, min(arch, 0.5))
     row = rng.integers(len(_MOTTLE) - len(along))
     mottle = preparation.mottle * _MOTTLE[row : row + len(along)]
     bodies = np.clip(0.5 + depth * SCALE * preparation.radius + 2 * mottle, 0, 1) * (depth > -0.5)
@@ -126,6 +134,7 @@ def _depths(
     centromeres: Array,
     thickness: Array,
     preparation: Preparation,
+    arch: float,
 ) -> Array:
     """(2, rows, BREADTH): for each chromatid, 1 on its middle, 0 on its edge and less outside."""
     away = np.abs(along[:, None] - centromeres).min(axis=1, initial=9)
@@ -141,6 +150,7 @@ def _depths(
     held = rng.uniform(0.15, 0.6) * min(apart, preparation.radius)
     splay = preparation.splay * rng.uniform(-0.4, 2.2, (2, len(bounds) - 1))[:, arm]
     loose = splay * (np.minimum(away, 1.6) - 0.3) + (0.02 + 0.3 * preparation.splay) * waves[:2]
+    loose += arch * np.minimum(away, 0.5)
     middle = _SIDES * thickness * (held + opened * (apart * stump - held + loose))
     radius = preparation.radius * thickness * stump * (1 - rng.uniform(0.05, 0.35) * waist + 0.04 * waves[2:])
     # Each chromatid ends in its own round tip.

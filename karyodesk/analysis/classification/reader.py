@@ -8,13 +8,8 @@ import torch
 from torch import Tensor
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.analysis.classification.network import (
-    CROSSWISE,
-    UNKNOWN_STAIN,
-    WHOLE,
-    ClassifierNetwork,
-    Verdict,
-)
+from karyodesk.analysis.classification.network import CROSSWISE, UNKNOWN_STAIN, WHOLE, Verdict
+from karyodesk.analysis.classification.panel import Classifier
 from karyodesk.analysis.classification.strips import MARGIN, Strips
 from karyodesk.analysis.layers import beside, half_precision
 from karyodesk.analysis.shape.axis import is_stubby, straight_axis
@@ -28,7 +23,7 @@ _FOLD_SURE = 0.3
 
 
 def read(
-    network: ClassifierNetwork,
+    network: Classifier,
     strips: Strips,
     outlines: Sequence[Outline],
     stain: Stain | None,
@@ -50,7 +45,7 @@ def read(
 
 
 def _best_of(
-    network: ClassifierNetwork,
+    network: Classifier,
     strips: Strips,
     choices: Sequence[tuple[Outline, Sequence[Array]]],
     stain: Stain | None,
@@ -78,7 +73,7 @@ def _axes(strips: Strips, outline: Outline) -> list[Array]:
 
 
 @torch.inference_mode()
-def _ask(network: ClassifierNetwork, cut: Sequence[tuple[Array, Array]], stain: Stain | None) -> list[Array]:
+def _ask(network: Classifier, cut: Sequence[tuple[Array, Array]], stain: Stain | None) -> list[Array]:
     """Probabilities, from each strip seen both ways up and, where that leaves doubt, from behind too."""
     images, sizes = (beside(network, np.stack(part)) for part in zip(*cut, strict=True))
     verdict = _both_ways(network, images, sizes, stain)
@@ -93,7 +88,7 @@ def _ask(network: ClassifierNetwork, cut: Sequence[tuple[Array, Array]], stain: 
     return [answer.cpu().double().numpy() for answer in (*answers, rearranged.sigmoid(), odd.sigmoid())]
 
 
-def _both_ways(network: ClassifierNetwork, images: Tensor, sizes: Tensor, stain: Stain | None) -> Verdict:
+def _both_ways(network: Classifier, images: Tensor, sizes: Tensor, stain: Stain | None) -> Verdict:
     told = beside(network, np.full(2 * len(images), STAINS.index(stain) if stain else UNKNOWN_STAIN))
     with half_precision():
         verdict = network(torch.cat([images, images.flip(2, 3)]), sizes.repeat(2, 1), told)

@@ -14,14 +14,14 @@ _ODDEST_USUAL = -5.0  # a familiar cell's median log odds lie under this
 # Log odds: a logistic regression on rearrangements made in the held-out train cells. The constant is set
 # so that under one normal cell in two has a flag. "odd cell" is not fitted, since those cells are familiar.
 WEIGHTS = {
-    "odd": 1.09,
-    "odd homologue": -0.15,
-    "unequal": 2.76,
-    "unlike its class": 0.37,
-    "joined": -0.41,
-    "piece": -0.13,
+    "odd": 1.14,
+    "odd homologue": -0.20,
+    "unequal": 2.09,
+    "unlike its class": 0.82,
+    "joined": -0.44,
+    "piece": -0.19,
     "odd cell": -1.3,
-    "constant": -2.71,
+    "constant": -2.97,
 }
 FITTED = [name for name in WEIGHTS if name not in ("odd cell", "constant")]
 

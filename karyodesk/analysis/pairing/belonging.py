@@ -15,12 +15,12 @@ from karyodesk.model.proposal import PLAIN_DEBRIS, Reading
 
 # Log odds of debris: a logistic regression on the held-out train cells.
 WEIGHTS = {
-    "debris": 0.74,
-    "background": 0.31,
-    "edge": 2.32,
-    "remote": 4.42,
-    "surround": 1.23,
-    "constant": -0.17,
+    "debris": 0.72,
+    "background": 0.35,
+    "edge": 2.20,
+    "remote": 4.47,
+    "surround": 1.35,
+    "constant": -0.08,
 }
 _NEIGHBOUR = 5
 _AROUND = 1.3 * WORKING_WIDTH * np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])

@@ -10,7 +10,6 @@ from sklearn.metrics import multilabel_confusion_matrix
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from tqdm import tqdm
 
-from karyodesk.analysis.analyzer import Analyzer
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.classification.reader import read
@@ -19,9 +18,11 @@ from karyodesk.analysis.foreground.survey import survey
 from karyodesk.analysis.hybrid import unet
 from karyodesk.analysis.hybrid.backbones import Backbone, BackboneError, ImageNetBackbone, OwnBackbone
 from karyodesk.analysis.hybrid.features import LEARNERS, features, learner
+from karyodesk.analysis.layers import load_weights
 from karyodesk.benchmarks import BenchmarkError, accuracy, scoring
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES
+from karyodesk.resources import MODELS
 from karyodesk.training.labelled import LabelledCell, load_split
 
 SOURCE, FOLDS = "padova", 5
@@ -31,7 +32,8 @@ HEADLINE = "svm"  # fixed beforehand: the best of four on dev would flatter
 def run(data: Path, imagenet: str | None = None) -> dict[str, float]:
     """`imagenet` names another backbone. Ours has seen train, and so is measured on dev alone."""
     accuracy.load(data / SOURCE / accuracy.SPLIT)  # says what is wrong with a folder that is not the set
-    cells, classifier = load_split(data, SOURCE, "dev"), Analyzer().classifier
+    cells = load_split(data, SOURCE, "dev")
+    classifier = load_weights(ClassifierNetwork(), MODELS / "classifier")
     if not imagenet:
         return measure(cells, classifier, OwnBackbone(classifier))
     figures = measure(load_split(data, SOURCE, "train") + cells, classifier, ImageNetBackbone(imagenet))

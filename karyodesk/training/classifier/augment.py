@@ -1,14 +1,15 @@
 """A batch of strips as other labs, other axes and other outlines would give them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.classification.network import COLUMNS, CROSSWISE, DEBRIS, ROWS, WHOLE
 from karyodesk.analysis.classification.strips import ACROSS, MARGIN
-from karyodesk.model.proposal import STAINS
+from karyodesk.model.proposal import CLASSES, STAINS
 from karyodesk.training.chromatids import Drawing, Pattern, Preparation, draw
 from karyodesk.training.classifier.centromeres import ALONG, likely_rows
 from karyodesk.training.classifier.examples import LOW, STEP, UNKNOWN
@@ -24,6 +25,7 @@ _GRAIN = np.stack(
 )
 _GRAIN /= _GRAIN.std(axis=(1, 2), keepdims=True)
 _MIDDLE = (COLUMNS - 1) / 2
+_ACROCENTRIC = [CLASSES.index(name) for name in ("13", "14", "15", "21", "22", "Y")]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Diet:
     redrawn: float
     condensed: float  # of those that are not redrawn
     markers: float = 0.015
+    soiled: float = 0.06
 
 
 @dataclass
@@ -88,6 +91,8 @@ def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
             strip, strength = _reshape(rng, batch, index, strip), 1.0
         else:
             strip, strength = _reshape(rng, batch, index, strip), 0.45
+        if whole[index] and rng.random() < diet.soiled:
+            strip = _soil(rng, strip, _rows_a_width(batch, index))
         strips[index] = _restain(rng, strip, strength, _rows_a_width(batch, index)), strip[..., 1]
     batch.sizes += rng.normal(0, (0.025, 0.035, 0.08), batch.sizes.shape)
     turned, mirrored = rng.random((2, len(examples))) < 0.5
@@ -138,7 +143,8 @@ def _redraw(
     solid = not batch.odd[index].any() and rng.random() < 0.17
     preparation = Preparation.random(rng, solid)
     waist = ALONG[batch.centromere[index, batch.inverted[index]].argmax()].clip(0.08, 0.92)
-    drawn = draw(rng, Pattern.of(strip, waist, float(np.exp(batch.sizes[index, 0]))), preparation)
+    pattern = Pattern.of(strip, waist, float(np.exp(batch.sizes[index, 0])))
+    drawn = draw(rng, replace(pattern, acrocentric=batch.label[index] in _ACROCENTRIC), preparation)
     made = as_strip(rng, drawn, neighbour or drawn, preparation.typical, pieces=0.08)
     batch.sizes[index] = made.sizes
     batch.odd[index] = np.interp(made.origin, ALONG, batch.odd[index]) * (made.kind == WHOLE)
@@ -223,6 +229,17 @@ def _reshape(rng: np.random.Generator, batch: Batch, index: int, strip: Array) -
         soft = cv2.blur(strip[..., 1], (3, 3))
         strip[..., 1] = np.clip(0.5 + 2.5 * (soft - rng.uniform(0.3, 0.7)), 0, 1)
     return strip
+
+
+def _soil(rng: np.random.Generator, strip: Array, rows_a_width: float) -> Array:
+    """A speck of dirt on the chromosome or against it, which the outline often takes in."""
+    down = (np.arange(ROWS)[:, None] - rng.uniform(0.05, 0.95) * ROWS) / rows_a_width
+    across = (np.arange(COLUMNS) - _MIDDLE) / COLUMNS * ACROSS - rng.uniform(-0.7, 0.7)
+    reach = np.hypot(down / rng.uniform(0.15, 0.55), across / rng.uniform(0.15, 0.55))
+    speck = expit((1 + 0.12 * _GRAIN[rng.integers(24, 48)] - reach) / rng.uniform(0.08, 0.25))
+    density = strip[..., 0] + speck * np.maximum(rng.uniform(1.5, 3) - strip[..., 0], 0)
+    mask = np.maximum(strip[..., 1], speck > 0.3) if rng.random() < 0.6 else strip[..., 1]
+    return np.dstack([density, mask]).astype(np.float32)
 
 
 def _restain(rng: np.random.Generator, strip: Array, strength: float, rows_a_width: float) -> Array:

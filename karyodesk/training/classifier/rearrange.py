@@ -59,7 +59,7 @@ def rearrange(
     if turned:
         host, centromere = host[::-1], 1 - centromere
     arm = 0.97 - centromere
-    size = min(rng.uniform(0.14, 0.42), arm - 0.02)
+    size = min(rng.triangular(0.14, 0.2, 0.6), arm - 0.02)
     start = rng.uniform(min(1 - arm, 0.95 - size), 0.95 - size)
     if kind in ("inv", "sham"):
         size = rng.uniform(0.2, 0.6)

@@ -15,15 +15,17 @@ from karyodesk.training.classifier.examples import LOW, STEP, UNKNOWN
 from karyodesk.training.loop import Schedule, train
 
 BATCH = 128
-DIET = Diet(rearranged=0.45, redrawn=0.2, condensed=0.22)
+DIET = Diet(rearranged=0.4, redrawn=0.22, condensed=0.3)
 STAGES = {
     "first": Schedule(steps=1000, cooling=0.0, rate=3e-3, decay=0.1),
     "second": Schedule(steps=2750, cooling=0.0, rate=2.5e-3, decay=0.1),
     "third": Schedule(steps=8250, cooling=0.85, rate=2e-3, decay=0.1),
     "fourth": Schedule(steps=16000, cooling=0.85, rate=1.8e-3, decay=0.06),
-    "final": Schedule(steps=9000, cooling=0.9, rate=9e-4, decay=0.06),
+    "fifth": Schedule(steps=9000, cooling=0.9, rate=9e-4, decay=0.06),
+    "final": Schedule(steps=23000, cooling=0.85, rate=1.4e-3, decay=0.04),
 }
 SHARES = {"taichung": 0.55, "passau": 0.26, "padova": 0.08, "adir": 0.11}
+STUBBY_FAVOUR = 3.0  # a cell of half the usual length counts 2³ times, since other labs have many
 FIRST_SHARES = {"passau": 0.6, "padova": 0.17, "adir": 0.23}
 
 
@@ -35,18 +37,24 @@ def fit(network: ClassifierNetwork, stage: str, work: Path) -> None:
     if stage != "first":
         for rows in sets:
             orient(network, rows)
+    odds = [_odds(rows).cumsum() for rows in sets]
 
     def step(rng: np.random.Generator, _: int) -> dict[str, Tensor]:
         counts = rng.multinomial(BATCH // 2, list(shares.values()))
-        examples = [_pairs(rng, rows, n) for rows, n in zip(sets, counts, strict=True)]
+        examples = [_pairs(rng, *each) for each in zip(sets, odds, counts, strict=True)]
         return losses(rng, network, augment(rng, np.concatenate(examples), DIET))
 
     train(network, step, STAGES[stage], work / stage)
 
 
-def _pairs(rng: np.random.Generator, examples: Array, count: int) -> Array:
+def _odds(examples: Array) -> Array:
+    slenderness = examples["sizes"][:, 2].astype(float) - examples["sizes"][:, 0]  # of the example's cell
+    return np.asarray(np.exp(STUBBY_FAVOUR * (np.median(slenderness) - slenderness).clip(-0.25, 0.7)))
+
+
+def _pairs(rng: np.random.Generator, examples: Array, summed_odds: Array, count: int) -> Array:
     """Two by two. Near rows are mostly of one cell."""
-    first = rng.integers(len(examples), size=count)
+    first = summed_odds.searchsorted(rng.uniform(0, summed_odds[-1], count))
     return np.asarray(examples[np.column_stack([first, first - rng.integers(2, 7, count)]).ravel()])
 
 
