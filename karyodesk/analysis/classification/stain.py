@@ -12,7 +12,7 @@ from karyodesk.model.proposal import STAINS, Proposal, Stain
 # The odds of each of STAINS on a light and on a dark field. Fluorescence is now and then saved inverted.
 _USUAL = ((1.0, 0.05, 0.15, 2.0), (0.1, 1.0, 1.0, 0.05))
 _FAINTEST_BANDS = 0.115  # of any held-out train cell
-_LEGIBLE = 0.7  # the mean likelihood of the best class, which length and centromere alone do not reach
+_LEGIBLE = 0.76  # the mean likelihood of the best class, which length and centromere alone do not reach
 
 
 def stain_of(votes: Array, dark_field: bool, strips: Strips, chromosomes: Sequence[Proposal]) -> Stain:
