@@ -6,6 +6,7 @@ from karyodesk.analysis.classification.network import COLUMNS, ROWS, ClassifierN
 from karyodesk.analysis.classification.panel import Panel
 from karyodesk.analysis.layers import load_weights, save_weights
 from karyodesk.analysis.taught import shipped_name
+from karyodesk.engine import order
 from karyodesk.resources import MODELS
 
 
@@ -24,3 +25,11 @@ def test_the_engines_name_changes_with_any_member(tmp_path):
     assert shipped_name(tmp_path) == shipped_name()
     save_weights(ClassifierNetwork(), tmp_path / "classifier" / "final")
     assert shipped_name(tmp_path) != shipped_name()
+
+
+def test_so_does_the_edition_by_which_a_run_resumes_and_a_cluster_is_checked(tmp_path, monkeypatch):
+    shutil.copytree(MODELS / "classifier", tmp_path / "classifier")
+    monkeypatch.setattr(order, "MODELS", tmp_path)
+    before = order.edition.__wrapped__()
+    save_weights(ClassifierNetwork(), tmp_path / "classifier" / "final")
+    assert order.edition.__wrapped__() != before
