@@ -42,7 +42,8 @@ class Attempt:
         self.width, self._votes = strips.width, np.zeros(len(STAINS))
         self._hear(found.hypotheses + leftovers(found.terrain, found.hypotheses))
         doubts = {h: 1 - r.sureness - r.debris for h, r in self._chosen.items()}
-        self._hear(other_views(found, list(self.alone), doubts, pause))
+        if (pooled := other_views(found, list(self.alone), doubts, pause)) != list(self.alone):
+            self._hear(pooled)
         seen: set[Hypothesis] = set()
         for _ in range(2):  # a half may be a piece of its neighbour, or two again
             more = self._second_look(seen)

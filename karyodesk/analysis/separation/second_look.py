@@ -12,6 +12,7 @@ from skimage.graph import MCP_Geometric
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.foreground.density import resample
 from karyodesk.analysis.separation.hypotheses import Hypothesis
+from karyodesk.analysis.shape.axis import zoomed_mask
 from karyodesk.model.outline import Outline
 
 # Evidence in nats: the segmenter did not think of these.
@@ -75,9 +76,7 @@ def _bridged(
 
 
 def _splits(outline: Outline, width: float) -> Iterator[tuple[Outline, Outline]]:
-    zoom = _WIDTH / width
-    size = max(1, round(outline.width * zoom)), max(1, round(outline.height * zoom))
-    mask = cv2.resize(outline.mask.astype(np.float32), size, interpolation=cv2.INTER_AREA) >= 0.5
+    mask = zoomed_mask(outline, _WIDTH / width)
     if not mask.any():
         return
     scale = np.divide(outline.mask.shape, mask.shape)

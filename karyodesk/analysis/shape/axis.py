@@ -73,8 +73,12 @@ def walk(axis: Array, distances: Array) -> Array:
 def coarse_mask(outline: Outline, samples: int) -> tuple[Array, float]:
     """The mask with at most about `samples` pixels, and its zoom."""
     zoom = min(1.0, (samples / outline.area) ** 0.5)
+    return zoomed_mask(outline, zoom), zoom
+
+
+def zoomed_mask(outline: Outline, zoom: float) -> Array:
     size = max(1, round(outline.width * zoom)), max(1, round(outline.height * zoom))
-    return cv2.resize(outline.mask.astype(np.float32), size, interpolation=cv2.INTER_AREA) >= 0.5, zoom
+    return cv2.resize(outline.mask.astype(np.float32), size, interpolation=cv2.INTER_AREA) >= 0.5
 
 
 def in_source(curve: Array, coarse: Array, outline: Outline) -> Array:

@@ -19,7 +19,7 @@ MOST_HIDDEN = 0.6  # of any chromosome; a reader could not tell where more of it
 
 def crowded(pixels: Array, truth: Sequence[Outline], random: Generator) -> tuple[Array, list[Outline]]:
     """A bright field with some of its free chromosomes moved onto the others, and the outlines after that."""
-    image = grey(pixels, pixels.shape[:2]).astype(np.float32)
+    image = grey(pixels, pixels.shape[:2])
     ground, width = np.percentile(image, 90), typical_width(truth)
     stain, outlines = (ground - image).clip(0), list(truth)
     free = sorted(set(range(len(truth))).difference(*touching(truth)))
