@@ -89,14 +89,14 @@ class Dispatcher:
 
     def waiting(self) -> list[jobs.Job]:
         """The jobs that are running or will run."""
-        return [job for job in self._editor.owed() if job not in self._held] if self._editor else []
+        return [job for job in self._editor.exchange.owed() if job not in self._held] if self._editor else []
 
     def progress(self, job: jobs.Job) -> float | None:
         return self._running.get(job)
 
     def held(self, cell: int) -> str:
         """Why work on a cell has stopped, if it has."""
-        owed = self._editor.owed() if self._editor and self._held else []
+        owed = self._editor.exchange.owed() if self._editor and self._held else []
         return next((self._held[job] for job in owed if job.cell == cell and job in self._held), "")
 
     def cancel(self) -> None:
@@ -129,7 +129,7 @@ class Dispatcher:
         try:
             result = event.result()
             if self._editor:
-                self._editor.take(result)
+                self._editor.exchange.take(result)
         except CancelledError:
             pass
         except WorkerDiedError:

@@ -11,21 +11,19 @@ from typing import Any
 from numpy.typing import NDArray
 
 from karyodesk.analysis.foreground.survey import survey
-from karyodesk.analysis.separation.repeats import is_repeat
-from karyodesk.editor import clusters, outlining, proposals, spreads
+from karyodesk.editor import proposals, spreads
+from karyodesk.editor.exchange import Exchange
 from karyodesk.editor.other_cases import OtherCases
 from karyodesk.editor.scene import Scene
 from karyodesk.editor.signatures import Signatures
 from karyodesk.editor.update import Update
 from karyodesk.editor.writer import DECODED_IMAGES, CaseWriter
-from karyodesk.engine import jobs
 from karyodesk.model import edits
-from karyodesk.model.assay import Assay, assay_of
+from karyodesk.model.assay import Assay
 from karyodesk.model.case import USUAL, Case, Cell, Image, Method, digest_of
 from karyodesk.model.checks import Check, before_signing, of_case, removed
 from karyodesk.model.edits import EditError
 from karyodesk.model.notice import Notice
-from karyodesk.model.outline import Outline, Point
 from karyodesk.model.proposal import CellProposal
 from karyodesk.model.record import Record
 from karyodesk.model.report import Content, compose
@@ -43,11 +41,9 @@ class Editor:
     """Methods raise CaseFileError when the file fails them, and then nothing has changed."""
 
     def __init__(self, file: CaseFile) -> None:
-        self._asked: list[jobs.Job] = []  # by the reader, besides what follows from the case
-        self.thumbnails: dict[str, NDArray[Any]] = {}  # by foreground, while they are being compared
+        self.exchange = Exchange(self)
         self.person = ""  # the name that gestures carry
         self.needs_person = False  # the lab has a list of people, and one of them must be at work
-        self._owed: tuple[Case | None, list[jobs.Job]] = (None, [])
         self._content: tuple[Case, Content] | None = None
         self._checks: tuple[Case, tuple[Check, ...]] | None = None
         self.other_cases = OtherCases()
@@ -135,6 +131,12 @@ class Editor:
             self._load(new)
         old.close()
 
+    def cell(self, cell_id: int) -> Cell:
+        cell = self.case.cell(cell_id)
+        if cell is None:
+            raise EditError("That cell is no longer in the case.")
+        return cell
+
     def image(self, digest: str) -> bytes:
         """The image file, as it was added."""
         return self.file.image(digest)
@@ -163,20 +165,20 @@ class Editor:
 
     def extend_cell(self, cell_id: int, files: Sequence[tuple[str, bytes]]) -> None:
         """Adds each (name, content) to the cell as a further image, in one gesture."""
-        cell, contents = self._cell(cell_id), {}
+        cell, contents = self.cell(cell_id), {}
         for name, data in files:
             digest = digest_of(data)
             cell, contents[digest] = edits.add_image(cell, Image(digest, name)), data
         self._write("gesture", "Add image to cell", {cell_id: cell}, contents)
 
     def remove_cell(self, cell_id: int) -> None:
-        cell, record = self._cell(cell_id), self.case.record
+        cell, record = self.cell(cell_id), self.case.record
         noted = record if cell_id in repeats(self.case) else removed.remember(record, cell)
         self._write("gesture", "Remove cell", {cell_id: None}, record=None if noted == record else noted)
 
     def join_spreads(self, cell_id: int) -> None:
         """The spreads of the cell's image are one cell after all."""
-        others = spreads.neighbours(self.case, cell := self._cell(cell_id))
+        others = spreads.neighbours(self.case, cell := self.cell(cell_id))
         gone: dict[int, Cell | None] = dict.fromkeys(other.id for other in others)
         self._write("gesture", "Join spreads", {cell_id: spreads.joined(cell, others), **gone})
 
@@ -187,7 +189,7 @@ class Editor:
     def edit_cells(self, ids: Collection[int], title: str, change: Callable[[Cell], Cell]) -> Update:
         """As `edit`, on several cells in one gesture."""
         cells = {}
-        for cell in map(self._cell, ids):
+        for cell in map(self.cell, ids):
             changed = change(cell)
             if changed.chromosomes != cell.chromosomes:
                 if changed.chromosomes:
@@ -234,29 +236,7 @@ class Editor:
         return [(step, subjects.get(step.id, [])) for step in self.file.steps()]
 
     def scene(self, cell_id: int, image: str, chosen: Collection[int] = ()) -> Scene:
-        return Scene(self._gauged(self._cell(cell_id), image), image, self.pixels(image), chosen)
-
-    def pick_up(self, cell_id: int, image: str, point: Point) -> None:
-        """Asks the engine for a missed chromosome. The gesture is done when its outline comes back."""
-        self._ask(jobs.Trace(cell_id, image, self._cell(cell_id).stain, point))
-
-    def gather(self, cell_id: int, image: str, loop: Sequence[Point]) -> None:
-        """As `pick_up`, for all the chromosomes inside the loop."""
-        self._ask(jobs.Gather(cell_id, image, self._cell(cell_id).stain, tuple(loop)))
-
-    def reconsider(self, cell_id: int, image: str, chosen: Collection[int]) -> None:
-        """Asks the classical separations about the cluster round the chosen chromosomes."""
-        cell = self._cell(cell_id)
-        if not (cluster := tuple(c.outline for c in clusters.unsettled(cell, chosen) if c.image == image)):
-            raise EditError("You have decided these outlines, so no other way is proposed for them.")
-        context = tuple(c.outline for c in cell.in_image(image))
-        self._ask(jobs.Reconsider(cell_id, image, cell.stain, cluster, context))
-
-    def sketch(self, cell_id: int, image: str, foregrounds: Sequence[str]) -> None:
-        """Asks for these `thumbnails`, and no longer for any others."""
-        self._asked = [job for job in self._asked if not isinstance(job, jobs.Sketch)]
-        self._asked += [jobs.Sketch(cell_id, image, None, foreground) for foreground in foregrounds]
-        self.thumbnails = {}
+        return Scene(self._gauged(self.cell(cell_id), image), image, self.pixels(image), chosen)
 
     @property
     def gestures(self) -> int:
@@ -277,59 +257,9 @@ class Editor:
     def redo(self) -> Update:
         return self._reverse("redo", self._undone)
 
-    def owed(self) -> list[jobs.Job]:
-        """Every job whose result would be taken in now."""
-        shown = {(cell.id, image.digest) for cell in self.case.cells for image in cell.images}
-        asked = [job for job in self._asked if (job.cell, job.image) in shown]
-        if self.read_only or self.file.is_signed:
-            return asked
-        if self._owed[0] is not self.case:
-            assay = assay_of(self.case.record)
-            self._owed = self.case, [job for cell in self.case.cells for job in jobs.owed(cell, assay)]
-        return [*asked, *self._owed[1]]
-
-    def take(self, result: jobs.Result) -> None:
-        """Takes in a result, unless it is late or repeated. A fruitless pick-up raises EditError."""
-        if result.job not in self.owed():
-            return
-        cell = self._cell(result.job.cell)
-        match result:
-            case jobs.Proposed(job, answer, model) if not job.further:
-                self.take_proposal(cell.id, answer, model)
-            case jobs.Proposed(job, CellProposal() as proposal, model):
-                seen = self._repeats(cell, job.image, proposal)
-                proposed = proposals.take_proposal(cell, proposal, job.image, seen, model)
-                self._write("engine", "Analyse", {cell.id: proposed})
-            case jobs.Proposed(job):
-                self._write("engine", "Analyse", {cell.id: proposals.without_awaited(cell, job.image)})
-            case jobs.Readings(job, readings):
-                read = proposals.take_readings(cell, dict(zip(job.ids, readings, strict=True)))
-                self._write("engine", "Read new outlines", {cell.id: read})
-            case jobs.Assayed(job, answer):
-                self._write("engine", job.title, {cell.id: job.take(cell, answer)})
-            case jobs.Sketched(job, thumbnail):
-                self._asked.remove(job)
-                self.thumbnails[job.foreground] = thumbnail
-            case jobs.Opinions(job, ways):
-                self._asked.remove(job)
-                if job.method == cell.method:
-                    self.edit(cell.id, "Another opinion", lambda cell: clusters.offer(cell, job.image, ways))
-            case jobs.Traced(job, outlines):
-                self._asked.remove(job)
-                if not outlines:
-                    raise EditError(
-                        "No chromosome lies there. Draw along one, or round it with the Outline tool."
-                    )
-                added = (
-                    outlining.pick_up(cell, job.image, *outlines)
-                    if isinstance(job, jobs.Trace)
-                    else outlining.take_in(cell, job.image, outlines)
-                )
-                self.edit(cell.id, added.title, added.apply)
-
     def take_proposal(self, cell_id: int, answer: CellProposal | Notice, model: str = "") -> None:
         """Takes in the proposal for a cell that is waiting for one."""
-        cell = self._cell(cell_id)
+        cell = self.cell(cell_id)
         if not cell.analysed:
             known = [other.spread for other in self.case.cells if other.id != cell.id]
             cells = spreads.take_answer(cell, answer, model, self.pixels, self.file.next_cell_id(), known)
@@ -340,9 +270,6 @@ class Editor:
         if known := proposals.newly_recognised(self.case.cells):
             self._write("engine", "Recognise cells", known)
         return known
-
-    def _ask(self, job: jobs.Job) -> None:
-        self._asked.append(replace(job, method=self._cell(job.cell).method))
 
     def _shared_method(self) -> Method:
         """A new cell follows a method that all the others have, unless that was one cell's rescue."""
@@ -355,30 +282,13 @@ class Editor:
             return cell
         return replace(cell, width=self._survey(image).width, dark_field=self._survey(image).dark_field)
 
-    def _repeats(self, cell: Cell, image: str, proposal: CellProposal) -> list[Outline]:
-        others = {
-            i.digest: [c.outline for c in cell.in_image(i.digest)] for i in cell.images if i.digest != image
-        }
-        return [
-            p.outline
-            for digest, counted in others.items()
-            for p in proposal.chromosomes
-            if is_repeat(self.pixels(image), p.outline, self.pixels(digest), counted)
-        ]
-
-    def _cell(self, cell_id: int) -> Cell:
-        cell = self.case.cell(cell_id)
-        if cell is None:
-            raise EditError("That cell is no longer in the case.")
-        return cell
-
     def _reverse(self, kind: Kind, stack: list[Step]) -> Update:
         if not stack:
             return Update()
         cells = self._with_ids_spent(self.file.before(stack[-1]))
         update = self._write(kind, stack[-1].title, cells, record=self.file.record_before(stack[-1]))
         # A pick-up that arrived now would wipe out what can be redone.
-        self._asked.clear()
+        self.exchange.withdraw()
         return update
 
     def _with_ids_spent(self, earlier: dict[int, Cell | None]) -> dict[int, Cell | None]:

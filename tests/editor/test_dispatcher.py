@@ -49,11 +49,11 @@ def test_the_visible_cell_goes_first_and_a_failure_stops_no_other(engine, editor
 
 def test_edits_are_answered_during_an_analysis_which_can_be_cancelled(engine, editor, notes):
     [slow] = add(editor, standin.WAITS)
-    [analysis] = editor.owed()
+    [analysis] = editor.exchange.owed()
     engine.run(lambda: engine.progress(analysis) == 0.5)
     scene = editor.scene(1, editor.case.cells[0].images[0].digest)
     editor.edit(1, "Split", outlining.cut(scene, [(130, 270), (130, 304)]).apply)
-    engine.run(lambda: editor.owed() == [analysis])
+    engine.run(lambda: editor.exchange.owed() == [analysis])
     engine.cancel()
     engine.run(lambda: engine.progress(analysis) is None)
     assert (engine.held(slow), editor.case.cell(slow).analysed) == (CANCELLED, False)

@@ -17,7 +17,7 @@ def split(editor):
     editor.edit(
         1, "Split", outlining.cut(editor.scene(1, cell_of(editor).images[0].digest), ACROSS_THE_JOINT).apply
     )
-    [job] = editor.owed()
+    [job] = editor.exchange.owed()
     return jobs.Readings(job, tuple(map(standin.reading, job.outlines)))
 
 
@@ -26,8 +26,8 @@ def test_only_the_new_outlines_are_read_again(editor):
     result = split(editor)
     assert [c.id for c in cell_of(editor).chromosomes if c.parents] == list(result.job.ids)
     assert (len(result.job.ids), len(result.job.context)) == (2, len(before.chromosomes) + 1)
-    editor.take(result)
-    assert not editor.owed()
+    editor.exchange.take(result)
+    assert not editor.exchange.owed()
     assert at(cell_of(editor), JOINED).label == "3"
     assert at(cell_of(editor), ONE).reading is at(before, ONE).reading
 
@@ -44,7 +44,7 @@ def test_a_reading_keeps_what_was_decided_while_it_was_on_its_way(editor):
     editor.edit(1, "Turn", lambda cell: edits.classify(edits.turn(cell, [first]), [first], "X"))
     editor.edit(1, "Centromere", lambda cell: edits.place_centromere(cell, second, (200, 287)))
     axis = cell_of(editor).chromosome(first).axis
-    editor.take(result)
+    editor.exchange.take(result)
     cell = cell_of(editor)
     assert cell.chromosome(first).reading is not None
     assert (cell.chromosome(first).label, cell.chromosome(first).axis) == ("X", axis)
@@ -55,20 +55,20 @@ def test_a_result_whose_inputs_have_changed_is_dropped(editor):
     result = split(editor)
     editor.edit(1, "Remove", lambda cell: edits.remove(cell, [at(cell, DEBRIS).id]))
     before = editor.case
-    editor.take(result)
+    editor.exchange.take(result)
     assert editor.case is before
-    assert [job.ids for job in editor.owed()] == [result.job.ids]
+    assert [job.ids for job in editor.exchange.owed()] == [result.job.ids]
 
 
 def test_undo_and_redo_run_no_algorithm_and_keep_the_engines_work(editor, monkeypatch):
     before = editor.case
-    editor.take(split(editor))
+    editor.exchange.take(split(editor))
     after = editor.case
     monkeypatch.delattr(proposals, "assign")
     editor.undo()
     assert editor.case == before
     editor.redo()
-    assert (editor.case, editor.owed()) == (after, [])
+    assert (editor.case, editor.exchange.owed()) == (after, [])
 
 
 def test_a_fresh_analysis_keeps_decisions_and_brings_no_debris_back(editor):
@@ -86,16 +86,16 @@ def test_a_fresh_analysis_keeps_decisions_and_brings_no_debris_back(editor):
 
 def test_a_pick_up_counts_once_and_not_at_all_after_an_undo(editor):
     def ask():
-        editor.pick_up(1, cell_of(editor).images[0].digest, MISSED)
-        return jobs.Traced(editor.owed()[0], (standin.Metaphase(standin.pixels()).trace(MISSED),))
+        editor.exchange.pick_up(1, cell_of(editor).images[0].digest, MISSED)
+        return jobs.Traced(editor.exchange.owed()[0], (standin.Metaphase(standin.pixels()).trace(MISSED),))
 
     count, result = len(cell_of(editor).chromosomes), ask()
-    editor.take(result)
-    editor.take(result)
+    editor.exchange.take(result)
+    editor.exchange.take(result)
     assert len(cell_of(editor).chromosomes) == count + 1
     late = ask()
     editor.undo()
-    editor.take(late)
+    editor.exchange.take(late)
     assert (len(cell_of(editor).chromosomes), editor.redo_title) == (count, "Pick up")
 
 

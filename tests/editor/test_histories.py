@@ -160,7 +160,7 @@ class Histories(RuleBasedStateMachine):
 
     def answer(self):
         """The engine answers at once, but its results arrive at any later time, and any number of times."""
-        for job in self.editor.owed():
+        for job in self.editor.exchange.owed():
             if isinstance(job, jobs.Analyse):
                 self.results.append(jobs.Proposed(job, PROPOSAL))
             elif all(job != result.job for result in self.results):
@@ -171,12 +171,12 @@ class Histories(RuleBasedStateMachine):
     @rule(age=st.integers(0, 4))
     def deliver(self, age):
         result, before = nth(self.results[::-1], age), self.editor.case
-        owed = result.job in self.editor.owed()
-        self.editor.take(result)
+        owed = result.job in self.editor.exchange.owed()
+        self.editor.exchange.take(result)
         assert decisions(self.editor.case) == decisions(before)
         assert (self.editor.case != before) == owed
         taken = self.editor.case
-        self.editor.take(result)
+        self.editor.exchange.take(result)
         assert self.editor.case is taken
 
     @invariant()

@@ -129,11 +129,11 @@ def test_a_signed_case_takes_no_change_until_an_amendment_is_opened(ready, chang
 
 def test_the_engine_leaves_a_signed_case_alone(ready):
     ready.edit(1, "Analyse again", lambda cell: edits.analyse_again(cell, cell.stain))
-    assert ready.owed()
+    assert ready.exchange.owed()
     issue(ready)
-    assert not ready.owed()
+    assert not ready.exchange.owed()
     amend(ready)
-    assert ready.owed()
+    assert ready.exchange.owed()
 
 
 def test_an_amendment_lists_what_changed_with_the_patient_first(ready):

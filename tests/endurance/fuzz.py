@@ -170,7 +170,7 @@ def use(editor):
         assert all(editor.image(each.digest) for each in cell.images + cell.sources)
     for step, subjects in editor.history():
         " ".join([step.kind, step.title, step.who, step.time, step.karyotype, *subjects])
-    editor.checks(""), measurements.table(editor.case), editor.owed(), editor.content
+    editor.checks(""), measurements.table(editor.case), editor.exchange.owed(), editor.content
     assert len(editor.signatures.verified) >= len(editor.signatures.revisions)
     signers.amend(editor)
     for cell in set(editor.case.cells) - set(kept_case().cells):

@@ -79,9 +79,9 @@ def karyotyped(editor):
     edit, start = partial(editor.edit, cell), editor.case.cell(cell)
     one, other, two = (standin.at(start, p).id for p in (standin.ONE, standin.OTHER_ONE, standin.TWO))
     edit("Split", outlining.cut(editor.scene(cell, start.images[0].digest), [(130, 270), (130, 304)]).apply)
-    [job] = editor.owed()
+    [job] = editor.exchange.owed()
     odd = (replace(standin.reading(o), rearranged=0.99, odd_span=(0.2, 0.6)) for o in job.outlines)
-    editor.take(jobs.Readings(job, tuple(odd)))
+    editor.exchange.take(jobs.Readings(job, tuple(odd)))
     edit("Remove", lambda c: edits.remove(c, [standin.at(c, standin.DEBRIS).id]))
     edit("Record abnormality", lambda c: findings.record(c, [one, two], "t(1;2)(p22;q31)"))
     pose = Pose(
@@ -142,8 +142,8 @@ def score(editor, cell):
     a, b, c = editor.case.cell(cell).chromosomes[:3]
     points = a.axis[1], a.axis[-2]
     finds = Find(a.outline, a.axis, 2, points), Find(b.outline, b.axis, 0), Find(c.outline, c.axis, 0)
-    [job] = (job for job in editor.owed() if job.cell == cell)
-    editor.take(jobs.Assayed(job, (points, finds)))
+    [job] = (job for job in editor.exchange.owed() if job.cell == cell)
+    editor.exchange.take(jobs.Assayed(job, (points, finds)))
     editor.edit(cell, "Offer", lambda c: scoring.offer(c, standin.THREE))
     for find in SCORING.of(editor.case.cell(cell)).finds[:3]:
         editor.edit(cell, "Decide", partial(scoring.decide, find=find, confirmed=not find.added))
@@ -154,8 +154,8 @@ def measure(editor):
     editor.set_record("Measure chromatin", replace(editor.case.record, assay="chromatin"))
     pixels = painted.pap_cell()[0]
     [cell] = editor.add_images([("nucleus.png", encoded(pixels))])
-    [job] = (job for job in editor.owed() if job.cell == cell and isinstance(job, jobs.AssayJob))
-    editor.take(jobs.Assayed(job, job.run(pixels)))
+    [job] = (job for job in editor.exchange.owed() if job.cell == cell and isinstance(job, jobs.AssayJob))
+    editor.exchange.take(jobs.Assayed(job, job.run(pixels)))
     editor.edit(cell, "Confirm nucleus", nuclei.confirm_rest)
     roc = (0.0, 0.0), (0.2, 0.7), (1.0, 1.0)
     compared = Comparison(nuclei.fingerprint(editor.case), ("a", "b"), "drawn", 0.75, 0.1, roc, ("area_px",))

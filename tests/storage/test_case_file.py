@@ -139,7 +139,7 @@ def test_the_second_to_open_a_case_views_it_and_can_go_on_in_a_copy(editor, tmp_
     editor.add_images([("waiting.png", standin.png(standin.WARNS))])
     with Editor.open_or_view(editor.path) as second:
         assert getpass.getuser() in second.read_only
-        assert editor.owed() and not second.owed()
+        assert editor.exchange.owed() and not second.exchange.owed()
         editor.edit(1, "Accept all", accept_all)
         second.continue_in(tmp_path / "copy.karyo")
         assert (second.case, second.undo_title, second.read_only) == (editor.case, "Accept all", "")

@@ -47,7 +47,7 @@ class MethodForm(Gallery):
         image = cell.images[0].digest
         show_on(self.tiles[""], picture_of(Display.of(self._editor.pixels(image)).rgb))
         session.progressed.connect(self._follow)
-        self._editor.sketch(cell.id, image, list(OFFERED))
+        self._editor.exchange.sketch(cell.id, image, list(OFFERED))
         session.refresh()
 
     def store(self) -> bool:
@@ -60,12 +60,12 @@ class MethodForm(Gallery):
 
     def done(self, result: int) -> None:
         self._session.progressed.disconnect(self._follow)
-        self._editor.sketch(self._cell.id, "", ())
+        self._editor.exchange.sketch(self._cell.id, "", ())
         self._session.refresh()
         super().done(result)
 
     def _follow(self) -> None:
-        for name, thumbnail in self._editor.thumbnails.items():
+        for name, thumbnail in self._editor.exchange.thumbnails.items():
             if self.tiles[name].icon().isNull():
                 show_on(self.tiles[name], picture_of(thumbnail))
         if held := self._session.engine.held(self._cell.id):

@@ -92,13 +92,13 @@ def bring_back(session: Session, chromosome_id: int) -> None:
 
 def pick_up(session: Session, point: Point) -> None:
     if session.editor and session.cell:
-        session.editor.pick_up(session.cell.id, session.image, point)
+        session.editor.exchange.pick_up(session.cell.id, session.image, point)
         session.refresh()
 
 
 def gather(session: Session, loop: Sequence[Point]) -> None:
     if session.editor and session.cell:
-        session.editor.gather(session.cell.id, session.image, loop)
+        session.editor.exchange.gather(session.cell.id, session.image, loop)
         session.message.emit("Looking for chromosomes inside the loop…")
         session.refresh()
 
@@ -163,7 +163,7 @@ def order_by_size(session: Session) -> None:
 def reconsider(session: Session) -> None:
     if session.editor and session.cell:
         with session.reporting():
-            session.editor.reconsider(session.cell.id, session.image, session.selection)
+            session.editor.exchange.reconsider(session.cell.id, session.image, session.selection)
             session.message.emit(
                 "The classical separations' ways will show by the close-up; Space tries each."
             )

@@ -18,7 +18,7 @@ def test_where_the_engine_finds_nothing_a_method_is_picked_for_the_case_and_orde
     form = hand.dialog(MethodForm)
     hand.settle()
     assert [name for name, tile in form.tiles.items() if tile.icon().isNull()] == []
-    assert len({thumbnail.tobytes() for thumbnail in hand.session.editor.thumbnails.values()}) > 4
+    assert len({thumbnail.tobytes() for thumbnail in hand.session.editor.exchange.thumbnails.values()}) > 4
     for button in (form.tiles["vgg_unet"], form.by_size, form.everywhere, form.save):
         button.click()
     hand.settle()
