@@ -25,7 +25,7 @@ from PySide6.QtSvg import QSvgGenerator
 from karyodesk.model.case import Cell
 from karyodesk.model.report import Paper
 from karyodesk.page.layout import SHEET, lay_out
-from karyodesk.page.renderer import PAPER, Renderer, fit
+from karyodesk.page.renderer import HINTS, PAPER, Renderer, fit
 from karyodesk.page.text import FAMILY
 from karyodesk.storage import atomic
 from karyodesk.storage.atomic import EXPORT_MARK, ExportError
@@ -130,13 +130,22 @@ def _fill(device: QPaintDevice, renderer: Renderer, cell: Cell) -> None:
         renderer.draw(painter, cell, lay_out(cell))
 
 
-def sheet_image(renderer: Renderer, cell: Cell) -> QImage:
-    image = QImage(_dots(), QImage.Format.Format_RGB32)
+def image_of(width: float, height: float, draw: Callable[[QPainter], None]) -> QImage:
+    """That many millimetres of paper, on which `draw` paints in millimetres."""
+    dots = DPI / MM_AN_INCH
+    image = QImage(round(width * dots), round(height * dots), QImage.Format.Format_RGB32)
     image.fill(PAPER)
-    _fill(image, renderer, cell)
-    image.setDotsPerMeterX(round(1000 * DPI / MM_AN_INCH))
+    with QPainter(image) as painter:
+        painter.setRenderHints(HINTS)
+        painter.scale(dots, dots)
+        draw(painter)
+    image.setDotsPerMeterX(round(1000 * dots))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
+
+
+def sheet_image(renderer: Renderer, cell: Cell) -> QImage:
+    return image_of(SHEET.width, SHEET.height, lambda painter: renderer.draw(painter, cell, lay_out(cell)))
 
 
 def _raster(renderer: Renderer, cell: Cell) -> Image.Image:

@@ -5,19 +5,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from PySide6.QtCore import QMimeData, Qt, QUrl
-from PySide6.QtGui import QDrag, QGuiApplication, QImage, QPixmap
+from PySide6.QtGui import QDrag, QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from karyodesk.gui.state.session import Session
+from karyodesk.gui.widgets.clipboard import copy_figure
 from karyodesk.page import export
+from karyodesk.page.layout import SHEET, lay_out
 from karyodesk.storage.atomic import ExportError
 
 THUMBNAIL = 180
 
 
 def copy(session: Session) -> None:
-    if session.renderer and session.cell:
-        QGuiApplication.clipboard().setImage(export.sheet_image(session.renderer, session.cell))
+    if (renderer := session.renderer) and (cell := session.cell):
+        copy_figure(SHEET.width, SHEET.height, lambda painter: renderer.draw(painter, cell, lay_out(cell)))
         session.message.emit("The karyogram is on the clipboard.")
 
 
