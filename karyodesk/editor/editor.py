@@ -27,6 +27,7 @@ from karyodesk.model.notice import Notice
 from karyodesk.model.proposal import CellProposal
 from karyodesk.model.record import Record
 from karyodesk.model.report import Content, compose
+from karyodesk.model.routing import Routing
 from karyodesk.model.status import repeats
 from karyodesk.model.wording import checks as check_words
 from karyodesk.storage.case_file import CaseFile, CaseFileError, Kind, Step
@@ -202,6 +203,11 @@ class Editor:
     def set_record(self, title: str, record: Record) -> Update:
         return self._write("gesture", title, {}, record=record) if record != self.case.record else Update()
 
+    def route(self, routing: Routing) -> None:
+        """Says who has the case and how soon it is wanted. This is no gesture, so undo passes it by."""
+        if routing != self.case.record.routing:
+            self._write("routing", str(routing), {}, record=replace(self.case.record, routing=routing))
+
     @property
     def content(self) -> Content:
         """What a report of the case would say now."""
@@ -214,7 +220,7 @@ class Editor:
         ids = {cell.id for cell in self.case.cells + case.cells}
         cells = {i: case.cell(i) for i in sorted(ids) if case.cell(i) != self.case.cell(i)}
         if case != self.case:
-            self._write("gesture", title, self._with_ids_spent(cells), record=case.record)
+            self._write("gesture", title, self._with_ids_spent(cells), record=self._as_routed(case.record))
 
     def checks(self, laboratory: str) -> tuple[Check, ...]:
         """Before signing under that letterhead, with the other cases as they were at the last look."""
@@ -286,10 +292,14 @@ class Editor:
         if not stack:
             return Update()
         cells = self._with_ids_spent(self.file.before(stack[-1]))
-        update = self._write(kind, stack[-1].title, cells, record=self.file.record_before(stack[-1]))
+        record = self.file.record_before(stack[-1])
+        update = self._write(kind, stack[-1].title, cells, record=record and self._as_routed(record))
         # A pick-up that arrived now would wipe out what can be redone.
         self.exchange.withdraw()
         return update
+
+    def _as_routed(self, earlier: Record) -> Record:
+        return replace(earlier, routing=self.case.record.routing)
 
     def _with_ids_spent(self, earlier: dict[int, Cell | None]) -> dict[int, Cell | None]:
         for cell_id, cell in earlier.items():

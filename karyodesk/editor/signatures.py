@@ -10,6 +10,7 @@ from karyodesk.model.edits import EditError
 from karyodesk.model.free_text import says_something
 from karyodesk.model.people import Person
 from karyodesk.model.report import Letterhead, Report, compose
+from karyodesk.model.stage import Stage, stage
 from karyodesk.storage import case_file_reports
 from karyodesk.storage.case_file import CaseFileError, Kind
 from karyodesk.storage.case_file_reports import Verification
@@ -30,6 +31,12 @@ class Signatures:
     @property
     def revisions(self) -> list[Report]:
         return signing.revisions(self.reports)
+
+    @property
+    def stage(self) -> Stage:
+        editor, reason = self._editor, self._editor.file.reason_to_amend
+        holds = not editor.file.is_signed and signing.submitted(editor.content, self.reports, reason)
+        return stage(len(self.revisions), bool(reason), editor.case if holds else None)
 
     @property
     def verified(self) -> list[Verification]:

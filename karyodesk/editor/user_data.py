@@ -1,4 +1,4 @@
-"""The user's data folder: recent cases, those that have no name yet, and the lab's settings."""
+"""The user's data folder: recent cases, those that have no name yet, and the way to the lab's."""
 
 import json
 import os
@@ -8,7 +8,6 @@ from itertools import chain, count
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import TypeAdapter
 
 from karyodesk.analysis import lab_profile
 from karyodesk.editor.editor import Editor
@@ -16,12 +15,11 @@ from karyodesk.model.record import Lab
 from karyodesk.model.report import Letterhead, Paper
 from karyodesk.storage import atomic, catalogue
 from karyodesk.storage.case_file import SUFFIX, CaseFileError
-from karyodesk.storage.case_format import JSON
 from karyodesk.storage.case_lock import writer_lock
+from karyodesk.storage.lab_file import LabFile, LabFileError
+from karyodesk.storage.lab_settings import LAB, LETTERHEAD, PROFILE, PROFILES, LabSettings
 
 RECENT = 12
-_LAB = TypeAdapter(Lab)
-_LETTERHEADS = TypeAdapter(list[Letterhead], config=JSON)  # a bare dataclass takes no config
 
 
 class UserData:
@@ -31,67 +29,78 @@ class UserData:
         self.folder = folder
         self._unnamed = folder.resolve() / "Unnamed cases"
         self._recent = folder / "recent.json"
-        self._lab = folder / "lab.json"
-        self._letterhead = folder / "letterhead.json"
-        self._profile = folder / f"lab{lab_profile.SUFFIX}"
-        self.profiles = folder / "Lab profiles"
+        self._cases_folder = folder / "cases-folder.json"
+        self.cases_folder = next(iter(_read_paths(self._cases_folder)), None)
 
     @classmethod
     def of_user(cls) -> "UserData":
         return cls(user_data_path("Karyodesk", appauthor=False))
 
-    def lab(self) -> Lab:
-        """The settings shape the karyotype, so a file that cannot be read is never taken for the defaults."""
+    @property
+    def settings(self) -> LabSettings:
+        return LabSettings(self.folder, self.cases_folder)
+
+    def keep_cases_folder(self, folder: Path) -> None:
+        self.cases_folder = folder
+        _write_paths(self._cases_folder, [folder])
+
+    def join_lab(self, folder: Path) -> str:
+        """Makes it the cases folder, and brings along this workstation's settings, profile and people.
+
+        Returns what the user should know of that, if anything.
+        """
+        before, lab = self.settings.local, LabSettings(self.folder, folder)
+        # One lab's settings follow it to a new folder, but are never mixed into another lab's.
+        known = lab.is_shared and lab.folder.is_dir()
+        differing = [] if known else lab.join(self.folder if lab.folder.is_dir() else before)
+        own, shared = LabFile(self.folder), LabFile(folder)
         try:
-            return _LAB.validate_json(self._lab.read_bytes())
-        except FileNotFoundError:
-            return Lab()
-        except (OSError, ValueError) as error:
-            advice = "Set them again under Case ▸ Lab Settings."
-            raise CaseFileError(f"The lab's settings in {self._lab} could not be read. {advice}") from error
+            if own.exists() and not shared.exists():
+                own.copy_to(shared)
+        except LabFileError as error:
+            raise CaseFileError(error) from error
+        self.keep_cases_folder(folder)
+        if not differing:
+            return ""
+        return (
+            f"This workstation now uses the lab's {' and '.join(differing)}. "
+            f"Its own differed, and are kept in {self.folder}."
+        )
+
+    def lab(self) -> Lab:
+        return self.settings.read(LAB)
 
     def letterhead(self, usual: Paper) -> Letterhead:
         """A blank one on the `usual` paper, until the lab has set its own."""
-        try:
-            [letterhead] = _LETTERHEADS.validate_json(self._letterhead.read_bytes())
-        except FileNotFoundError:
-            return Letterhead(paper=usual)
-        except (OSError, ValueError) as error:
-            advice = "Set it again under Report ▸ Letterhead."
-            raise CaseFileError(
-                f"The letterhead in {self._letterhead} could not be read. {advice}"
-            ) from error
-        return letterhead
+        return self.settings.read(LETTERHEAD, Letterhead(paper=usual))
 
-    def keep_lab(self, lab: Lab) -> None:
-        self._keep(self._lab, _LAB.dump_json(lab, indent=2, by_alias=True))
+    def keep_lab(self, lab: Lab, was: Lab | None = None) -> Lab:
+        return self.settings.keep(LAB, lab, was)
 
-    def keep_letterhead(self, letterhead: Letterhead) -> None:
-        self._keep(self._letterhead, _LETTERHEADS.dump_json([letterhead], indent=2))
+    def keep_letterhead(self, letterhead: Letterhead, was: Letterhead | None = None) -> Letterhead:
+        return self.settings.keep(LETTERHEAD, letterhead, was)
 
     @property
     def profile(self) -> Path | None:
-        """The lab profile that the user has adopted."""
-        return self._profile if self._profile.exists() else None
+        """The one that the lab has adopted."""
+        self.settings.fetch(PROFILE)
+        return self.last_profile
+
+    @property
+    def last_profile(self) -> Path | None:
+        """As `profile` last found it, without waiting for the share."""
+        path = self.settings.local / PROFILE
+        return path if path.exists() else None
+
+    @property
+    def profiles(self) -> Path:
+        return self.settings.folder / PROFILES
 
     def adopt(self, profile: lab_profile.LabProfile) -> None:
-        """A copy stays in `profiles` for good, since cells name it."""
-        data = profile.to_bytes()
-        self._keep(self.profiles / f"{profile.name}{lab_profile.SUFFIX}", data)
-        self._keep(self._profile, data)
+        self.settings.adopt(profile.name, profile.to_bytes())
 
     def drop_profile(self) -> None:
-        try:
-            self._profile.unlink(missing_ok=True)
-        except OSError as error:
-            raise CaseFileError(f"{self._profile} could not be removed: {error.strerror}.") from error
-
-    def _keep(self, path: Path, settings: bytes) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            atomic.write(path, settings)
-        except (OSError, atomic.ExportError) as error:
-            raise CaseFileError(f"The lab's settings could not be saved: {error}") from error
+        self.settings.drop_profile()
 
     def create(self, hint: str) -> Editor:
         """A new unnamed case, filed under `hint` and the time."""
@@ -117,12 +126,12 @@ class UserData:
 
     def remember(self, path: Path) -> None:
         if not self.is_unnamed(path):
-            self._write([path, *(p for p in self._remembered() if p != path)][:RECENT])
+            _write_paths(self._recent, [path, *(p for p in self._remembered() if p != path)][:RECENT])
 
     def forget(self, path: Path) -> None:
         """Takes a named case off the list. An unnamed one is deleted, unless it is open somewhere."""
         if not self.is_unnamed(path):
-            self._write([p for p in self._remembered() if p != path])
+            _write_paths(self._recent, [p for p in self._remembered() if p != path])
             return
         try:
             with writer_lock(path):
@@ -131,13 +140,18 @@ class UserData:
             raise CaseFileError(f"{path.name} could not be deleted; it may be open.") from error
 
     def _remembered(self) -> list[Path]:
-        try:
-            return [Path(name) for name in json.loads(self._recent.read_bytes())]
-        except (OSError, ValueError, TypeError):
-            return []
+        return _read_paths(self._recent)
 
-    def _write(self, paths: list[Path]) -> None:
-        # The list is a convenience, and must not stop a case from opening.
-        with suppress(OSError, atomic.ExportError):
-            self._recent.parent.mkdir(parents=True, exist_ok=True)
-            atomic.write(self._recent, json.dumps([os.fspath(path) for path in paths]).encode())
+
+def _read_paths(file: Path) -> list[Path]:
+    try:
+        return [Path(name) for name in json.loads(file.read_bytes())]
+    except (OSError, ValueError, TypeError):
+        return []
+
+
+def _write_paths(file: Path, paths: list[Path]) -> None:
+    # They are a convenience, and must not stop a case from opening.
+    with suppress(OSError, atomic.ExportError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        atomic.write(file, json.dumps([os.fspath(path) for path in paths]).encode())

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal, get_args
 
 from karyodesk.model.assay_field import AssayData
+from karyodesk.model.routing import Routing
 from karyodesk.model.settlement import Settlement
 
 Edition = Literal[2020, 2024]
@@ -65,6 +66,9 @@ class Record:
     recipient: Recipient = ""  # the patient's own sex chromosomes, after a transplant from the other sex
     settlements: tuple[Settlement, ...] = ()  # of the checks before signing, lapsed ones included
     removed: tuple[tuple[str, str], ...] = ()  # each removed cell's image, and the karyotype that it showed
+    order_id: str = ""  # of the order that asked for the study
+    order_system: str = ""  # whose number that is, as a URI, where the order said so
+    routing: Routing = field(default_factory=Routing)
 
 
 @dataclass(frozen=True)

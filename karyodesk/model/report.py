@@ -11,6 +11,7 @@ from karyodesk.model.checks import Check, of_case
 from karyodesk.model.proposal import STAINS, Stain
 from karyodesk.model.record import Counts, Record
 from karyodesk.model.result import Numbers, Result, result
+from karyodesk.model.routing import Routing
 from karyodesk.model.status import distinct, is_analysed, is_karyotyping, status
 from karyodesk.model.wording import checks as check_words
 from karyodesk.model.wording.cells import chromosome_numbers
@@ -116,7 +117,7 @@ def compose(case: Case) -> Content:
     # Proposals are shown only while there is nothing else, and then the report cannot be signed.
     shown = _typical(analysed, found) or [c for c in case.cells if c.chromosomes and not c.excluded]
     return Content(
-        case.record,
+        replace(case.record, routing=Routing()),
         found.karyotype,
         found.counts,
         karyotyping and found.owed != Counts(),

@@ -23,12 +23,15 @@ def current(content: Content, signed: Sequence[Report], letterhead: Letterhead, 
     """
     if (issued := revisions(signed)) and not reason:
         return issued[-1]
+    return submitted(content, signed, reason) or draft(content, signed, letterhead, reason)
+
+
+def submitted(content: Content, signed: Sequence[Report], reason: str) -> Report | None:
+    """The draft that awaits its reviewer, for as long as the analyst's signature holds."""
     last = signed[-1] if signed else None
     # An earlier release took any typed name, so its signature on a draft is nobody's.
     awaits_reviewer = last and last.analyst and last.analyst.person and not last.reviewer
-    if last and awaits_reviewer and (last.content, _reason(last)) == (content, reason):
-        return last
-    return draft(content, signed, letterhead, reason)
+    return last if last and awaits_reviewer and (last.content, _reason(last)) == (content, reason) else None
 
 
 def draft(content: Content, signed: Sequence[Report], letterhead: Letterhead, reason: str = "") -> Report:

@@ -55,7 +55,7 @@ INSERT INTO image VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data W
 """
 
 # The title of an "amendment" is its reason; a "withdrawal" closes it unsigned.
-Kind = Literal["gesture", "undo", "redo", "engine", "signature", "amendment", "withdrawal"]
+Kind = Literal["gesture", "undo", "redo", "engine", "signature", "amendment", "withdrawal", "routing"]
 _STEPS = TypeAdapter(list[tuple[int, Kind, StrictStr, StrictStr, StrictStr, StrictStr]])
 
 

@@ -11,19 +11,18 @@ from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from pydantic import TypeAdapter
 
 from karyodesk.model.edits import EditError
 from karyodesk.model.people import Act, Event, Person, Role, Roster
-from karyodesk.storage import atomic, certificate
+from karyodesk.storage import atomic, certificate, shared_folder
 from karyodesk.storage.case_faults import cause_of
 from karyodesk.storage.case_format import JSON
 from karyodesk.storage.certificate import Certificate
 
 NAME = "karyodesk-lab.json"
 SHORTEST_PASSPHRASE = 8
-PATIENCE = 10  # seconds, for another computer's change
 
 
 class LabFileError(EditError):
@@ -131,13 +130,9 @@ class LabFile:
     def _changing(self) -> Iterator[Contents]:
         self.read()  # the lock would make a folder where a share is away
         try:
-            with FileLock(self.path.with_name(f".{NAME}.lock"), timeout=PATIENCE, mode=0o666):
+            with shared_folder.changing(self.path):
                 yield (lab := self.read())
-                atomic.write(self.path, _CONTENTS.dump_json([lab], indent=2))
-                with suppress(
-                    OSError
-                ):  # whoever may write cases there may write this; some shares have no modes
-                    self.path.chmod(self.path.parent.stat().st_mode & 0o666)
+                shared_folder.write(self.path, _CONTENTS.dump_json([lab], indent=2))
         except Timeout as error:
             raise LabFileError(f"Another computer is changing {self.path}. Try again.") from error
         except OSError as error:

@@ -42,6 +42,7 @@ from karyodesk.model.doubts import OddCount
 from karyodesk.model.presentation import Note, Pose, View
 from karyodesk.model.record import NEOPLASTIC, Counts, Lab, Record, StudyType
 from karyodesk.model.report import Letterhead
+from karyodesk.model.routing import Routing
 from karyodesk.model.worksheet import Spread
 from karyodesk.page import export, report
 from karyodesk.page.renderer import Renderer
@@ -58,6 +59,8 @@ DETAILS = Record(
     *(date(2020, 1, 2), date(2020, 1, 3), "A drawn case", STUDY, "always", 2020, "XX"),
     *("46,XX,t(1;2)(p22;q31)", "First <b>line</b>.\nSecond.", "Drawn, not real.", True, ("1", "2")),
     recipient="XX",
+    order_id="O-1",
+    order_system="urn:example:orders",
 )
 DETAILS = CALIBRATION.put(DETAILS, Calibration("Curve A", tuple(map(tuple, POINTS))))
 
@@ -199,6 +202,7 @@ def fill(folder, scratch):
         editor.edit(add(editor, standin.BEYOND), "Exclude cell", lambda c: replace(c, excluded=True))
         editor.remove_cell(add(editor, standin.BEYOND))
         editor.set_record("Edit details", replace(DETAILS, karyotype=""))
+        editor.route(Routing("1", "Analyst A", "urgent", date(2020, 1, 10)))
         score(editor, first)
         sign(editor, lab := staffed(folder), letterhead)
         signers.amend(editor, "A karyotype and nuclei were added.")

@@ -16,7 +16,6 @@ from karyodesk.editor.stacks import Intake
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.files import reading
 from karyodesk.gui.files.intake_dialog import IntakeDialog
-from karyodesk.gui.state.preferences import Preferences
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
 from karyodesk.model.assay import Assay, assay_of
@@ -34,16 +33,9 @@ class Cases(QObject):
     opening = Signal()  # a case is about to be shown
     recent_changed = Signal()
 
-    def __init__(
-        self, window: QWidget, session: Session, user_data: UserData, preferences: Preferences
-    ) -> None:
+    def __init__(self, window: QWidget, session: Session, user_data: UserData) -> None:
         super().__init__(window)
-        self._window, self._session, self._user_data, self._preferences = (
-            window,
-            session,
-            user_data,
-            preferences,
-        )
+        self._window, self._session, self._user_data = window, session, user_data
         self.folder = Path.home()  # where the reader last took a file from, or put one
 
     def choose_images(self) -> None:
@@ -149,7 +141,7 @@ class Cases(QObject):
 
     def save_as(self) -> None:
         if editor := self._session.editor:
-            folder = self._preferences.cases_folder or self.folder
+            folder = self._user_data.cases_folder or self.folder
             suggested, kinds = folder / editor.path.name, {"Karyodesk case": (SUFFIX,)}
             if suggested == editor.path:
                 suggested = suggested.with_stem(f"{suggested.stem} copy")
@@ -230,7 +222,7 @@ class Cases(QObject):
             old.path if old and self._user_data.is_unnamed(old.path) and self._holds_no_work(old) else None
         )
         if editor:
-            editor.other_cases.folder = self._preferences.cases_folder
+            editor.other_cases.folder = self._user_data.cases_folder
             self._user_data.remember(editor.path)
             self.opening.emit()
         self._session.set_editor(editor)

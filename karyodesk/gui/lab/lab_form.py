@@ -1,6 +1,6 @@
 """Lab Settings: the study types, and how karyotypes are written."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPushButton, QSpinBox, QWidget
@@ -47,7 +47,7 @@ class LabForm(Form):
 
     def __init__(self, parent: QWidget, session: Session, user_data: UserData, lab: Lab) -> None:
         super().__init__(parent, "Lab Settings")
-        self._session, self._user_data = session, user_data
+        self._session, self._user_data, self._was = session, user_data, lab
         self.edition = Choice({edition: f"ISCN {edition}" for edition in EDITIONS}, lab.edition)
         self.mos = Choice(MOS, lab.mos)
         self.rows.addRow("Nomenclature", self.edition)
@@ -70,8 +70,9 @@ class LabForm(Form):
 
     def store(self) -> bool:
         try:
-            lab = Lab(tuple(row.study_type() for row in self.study_types), self.mos.value, self.edition.value)
-            self._user_data.keep_lab(lab)
+            study_types = tuple(row.study_type() for row in self.study_types)
+            lab = replace(self._was, study_types=study_types, mos=self.mos.value, edition=self.edition.value)
+            lab = self._user_data.keep_lab(lab, self._was)
         except (ValueError, CaseFileError) as error:
             raise EditError(error) from error
         session = self._session

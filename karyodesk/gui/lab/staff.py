@@ -39,7 +39,7 @@ class Staff(QObject):
         editor, preferences = self._session.editor, self._preferences
         case = editor.path if editor and not self._user_data.is_unnamed(editor.path) else None
         chosen, last = (
-            folder and LabFile(folder) for folder in (preferences.cases_folder, preferences.lab_folder)
+            folder and LabFile(folder) for folder in (self._user_data.cases_folder, preferences.lab_folder)
         )
         if chosen and (chosen.exists() or not chosen.path.parent.is_dir()):
             return chosen

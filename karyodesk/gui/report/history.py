@@ -11,7 +11,13 @@ from karyodesk.gui.state.session import Session
 from karyodesk.storage.case_file import Step
 
 COLUMNS = {"When": 150, "Who": 170, "What": 300, "Concerning": 240, "Karyotype after it": 200}
-PREFIXES = {"undo": "Undo: ", "redo": "Redo: ", "engine": "Automatic: ", "amendment": "Amend, because: "}
+PREFIXES = {
+    "undo": "Undo: ",
+    "redo": "Redo: ",
+    "engine": "Automatic: ",
+    "amendment": "Amend, because: ",
+    "routing": "Assign to: ",
+}
 
 
 class History(QDialog):

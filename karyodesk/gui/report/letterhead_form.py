@@ -16,7 +16,7 @@ from karyodesk.storage.case_file import CaseFileError
 
 LARGEST, SHOWN = QSize(1300, 450), QSize(160, 55)  # the first is 600 dpi on the page
 KINDS = "Pictures (*.png *.PNG *.jpg *.JPG *.jpeg *.svg *.bmp *.gif *.tif *.tiff *.webp)"
-SCOPE = "Your drafts on this computer take this letterhead. A signed report keeps the one it was signed with."
+SCOPE = "All the lab's drafts take this letterhead. A signed report keeps the one it was signed with."
 FIT, SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
 
 
@@ -28,6 +28,7 @@ class LetterheadForm(Form):
     ) -> None:
         super().__init__(parent, "Letterhead")
         self._session, self._user_data, self._logo = session, user_data, b""
+        self._was = letterhead
         self.name = QLineEdit(letterhead.name)
         self.address = self._lines(letterhead.address, "Street, telephone, e-mail")
         self.small_print = self._lines(
@@ -52,7 +53,7 @@ class LetterheadForm(Form):
         name, address, small_print = (text.strip() for text in texts)
         letterhead = Letterhead(name, address, small_print, self._logo, self.paper.value)
         try:
-            self._user_data.keep_letterhead(letterhead)
+            letterhead = self._user_data.keep_letterhead(letterhead, self._was)
         except CaseFileError as error:
             raise EditError(error) from error
         self._session.show(letterhead=letterhead)

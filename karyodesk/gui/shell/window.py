@@ -49,8 +49,10 @@ class Window(QMainWindow):
         super().__init__()
         self.user_data = user_data
         self.preferences = Preferences(user_data.folder)
+        if not user_data.cases_folder and (former := self.preferences.former_cases_folder):
+            user_data.keep_cases_folder(former)
         self.error_handler = ErrorHandler(self, user_data.folder)
-        self.session = Session(analyzer, user_data.profile)
+        self.session = Session(analyzer, user_data.last_profile)
         self.session.show(theme=self.preferences.theme, hidden_panes=self.preferences.hidden_panes)
         self.session.watch(lambda _: self._apply_theme(), "theme")
         self._apply_theme()
@@ -60,7 +62,7 @@ class Window(QMainWindow):
             self.session, user_data, self.preferences, self.teaching
         )
         self.navigator = ReviewNavigator(self.session)
-        self.cases = Cases(self, self.session, user_data, self.preferences)
+        self.cases = Cases(self, self.session, user_data)
         self.reporter = Reporter(self, self.session, user_data, self.cases)
         self.start = StartScreen(self.cases, user_data, self.preferences)
         self.status = StatusBar(self.session)

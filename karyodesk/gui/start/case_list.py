@@ -14,8 +14,8 @@ from karyodesk.gui.widgets import dialogs, theme
 from karyodesk.gui.widgets.rows import Row, RowList
 from karyodesk.phrases import counted
 from karyodesk.storage import catalogue
+from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.catalogue import Entry
-from karyodesk.storage.lab_file import LabFile, LabFileError
 
 LONGEST = 60  # characters of a karyotype
 BURST_MS = 60  # of reading cases, before the window is let answer again
@@ -59,7 +59,7 @@ class CaseList(QWidget):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        folder = self._preferences.cases_folder
+        folder = self._user_data.cases_folder
         try:
             self._found, self._fault = self._user_data.cases(folder), ""
         except OSError as error:
@@ -68,20 +68,15 @@ class CaseList(QWidget):
 
     def _choose_folder(self) -> None:
         def chosen(folder: Path) -> None:
-            self._preferences.keep("cases", str(folder))
-            self._bring_people(folder)
+            try:
+                note = self._user_data.join_lab(folder)
+            except CaseFileError as error:
+                note = str(error)
+            if note:
+                dialogs.message(self, note)
             self.refresh()
 
-        dialogs.choose_folder(self, "Cases Folder", self._preferences.cases_folder or Path.home(), chosen)
-
-    def _bring_people(self, folder: Path) -> None:
-        """A list that was begun on this computer moves to where the lab can share it."""
-        own, shared = LabFile(self._user_data.folder), LabFile(folder)
-        if own.exists() and not shared.exists():
-            try:
-                own.copy_to(shared)
-            except LabFileError as error:
-                dialogs.message(self, str(error))
+        dialogs.choose_folder(self, "Cases Folder", self._user_data.cases_folder or Path.home(), chosen)
 
     def _read_on(self) -> None:
         patience = QDeadlineTimer(BURST_MS)
@@ -99,7 +94,7 @@ class CaseList(QWidget):
         self._paths = [entry.path for entry, _ in shown]
         self.list.show_rows([self._row(*each) for each in shown])
         self.list.setCurrentRow(-1)
-        folder, total = self._preferences.cases_folder, counted(len(self._found), "case")
+        folder, total = self._user_data.cases_folder, counted(len(self._found), "case")
         parts = [
             f"{len(shown)} of {total}" if len(shown) < len(read) else total,
             f"reading {len(self._found) - len(read)} more" if len(read) < len(self._found) else "",

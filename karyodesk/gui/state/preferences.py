@@ -21,7 +21,8 @@ class Preferences:
         return name if name in theme.CHOICES else theme.CHOICES[0]
 
     @property
-    def cases_folder(self) -> Path | None:
+    def former_cases_folder(self) -> Path | None:
+        """Where 0.1.0 noted it, out of the command line's sight."""
         return self._folder("cases")
 
     @property

@@ -58,7 +58,7 @@ class BackgroundTeaching(QObject):
         self._offered = None
 
     def _look(self) -> None:
-        tried, folder = self._preferences.cells_tried, self._preferences.cases_folder
+        tried, folder = self._preferences.cells_tried, self._user_data.cases_folder
         busy = self._task or not self._teaching.idle or self._session.engine.waiting()
         if busy or not self.wanted or tried >= MOST_CELLS:
             return

@@ -147,7 +147,7 @@ def test_the_window_names_the_same_cell_and_another_patients_case(study, tmp_pat
     answer(hand, "same_cell", "It is the same cell")
     session.set_record("Edit", replace(session.case.record, patient="Test Patient"))
     (tmp_path / "cases").mkdir()
-    hand.window.preferences.keep("cases", str(tmp_path / "cases"))
+    hand.window.user_data.join_lab(tmp_path / "cases")
     session.editor.continue_in(tmp_path / "cases" / "first.karyo")
     hand.keys("Ctrl+W")
     hand.drop(tmp_path / "again.tif")

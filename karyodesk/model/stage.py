@@ -1,0 +1,19 @@
+"""How far a case has come. A stage is worked out, and never stored."""
+
+from typing import Literal, get_args
+
+from karyodesk.model.case import Case
+
+Stage = Literal["to analyse", "to review", "to sign", "signed", "amended"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+FINISHED: tuple[Stage, ...] = ("signed", "amended")
+
+
+def stage(revisions: int, amending: bool, submitted: Case | None) -> Stage:
+    """An open amendment goes through the first three again.
+
+    `submitted` is the case while its analyst's signature holds. A list reads the cells of no other.
+    """
+    if revisions and not amending:
+        return "amended" if revisions > 1 else "signed"
+    return "to review" if submitted else "to analyse"
