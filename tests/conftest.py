@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import sys
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from karyodesk.editor.editor import Editor
+from karyodesk.storage import atomic
 from tests import standin
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -48,3 +50,19 @@ def editor(tmp_path):
         [cell] = editor.add_images([("spread.png", standin.png())])
         editor.take_proposal(cell, standin.Metaphase(standin.pixels()).propose())
         yield editor
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Opens a file for reading. Windows then refuses to replace it, and other systems are made to."""
+    readers, replace = {}, os.replace
+
+    def refusing(source, target):
+        if (reader := readers.get(os.path.realpath(target))) and not reader.closed:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr(atomic, "HELD_PAUSES", (0, 0))
+    return lambda path: readers.setdefault(os.path.realpath(path), path.open("rb"))

@@ -20,6 +20,7 @@ from karyodesk.model.worksheet import Spread
 from karyodesk.phrases import counted
 from karyodesk.resources import is_sample
 from karyodesk.storage import images
+from karyodesk.storage.atomic import ExportError
 from karyodesk.storage.case_file import SUFFIX, CaseFile
 from karyodesk.storage.coco import CocoFile
 from karyodesk.storage.images import Pixels
@@ -76,8 +77,8 @@ class Outputs:
             Cases(folder, journal, UserData.of_user().lab().new_record()) if folder and journal else None
         )
         self._coco = stack.enter_context(closing(CocoFile(places.coco))) if places.coco else None
-        self._coco_due: float | None = None  # when to write it, if it lacks anything
-        self._coco_rested, self._coco_ours = 0.0, False
+        self._coco_due = False  # whether it lacks anything
+        self._coco_rested, self._coco_ours, self._coco_failing = 0.0, False, False
         self._recalled: deque[list[Cell] | Result] = deque()  # for the images under way that need no engine
         self._seen: deque[tuple[Source, str, Spread]] = deque(maxlen=REMEMBERED)
 
@@ -105,7 +106,7 @@ class Outputs:
             self._coco.add(
                 source.name, cells, analysis.pixels.shape, source.former.name if source.former else ""
             )
-            self._coco_due = self._coco_rested
+            self._coco_due = True
         for cell in cells:
             if self._karyograms and cell.chromosomes:
                 self._karyograms.draw(cell, source, partial(self._pixels, analysis))
@@ -131,9 +132,15 @@ class Outputs:
         if self._cases:
             self._cases.catch_up()
         start = time.monotonic()
-        if coco and self._coco is not None and self._coco_due is not None and start >= self._coco_due:
-            self._coco.write()
-            self._coco_due, self._coco_ours = None, True
+        if coco and self._coco is not None and self._coco_due and start >= self._coco_rested:
+            try:
+                self._coco.write()
+            except ExportError as error:  # a reader must not end the night's work
+                if not self._coco_failing:
+                    complain(f"{error}; it will be tried again")
+                self._coco_failing = True
+            else:
+                self._coco_due, self._coco_ours, self._coco_failing = False, True, False
             self._coco_rested = start + (time.monotonic() - start) / REWRITING_SHARE
 
     def finish(self, *, complete: bool) -> bool:

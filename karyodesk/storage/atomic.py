@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+import sqlite3
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +16,7 @@ from karyodesk.storage.images import format_of
 # Written near the start of every exported picture. Any other image may be somebody's only copy of a cell.
 EXPORT_MARK = "Karyodesk karyogram export"
 ABANDONED_SECONDS = 24 * 3600  # long, since a share's clock need not agree with ours
+HELD_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.5)  # seconds between tries at a file that another program has open
 
 
 class ExportError(Exception):
@@ -63,10 +66,39 @@ def write(path: Path, data: bytes | Iterable[bytes]) -> None:
                     shutil.copymode(target, temporary)
                 file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
-                os.fsync(file.fileno())
-            temporary.replace(target)
+                _to_disk(file.fileno())
+            _replace(temporary, target)
     except OSError as error:
         raise _failure(path, error) from error
+
+
+def database(path: Path, busy_seconds: float = 5) -> sqlite3.Connection:
+    """One whose commits outlast a power cut. On macOS, a plain fsync leaves them in the drive's cache."""
+    db = sqlite3.connect(path, busy_seconds, isolation_level=None)
+    db.execute("PRAGMA fullfsync = ON")
+    return db
+
+
+def _to_disk(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # some shares cannot
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while anyone reads either file, as a virus scanner does for a moment."""
+    for pause in HELD_PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        raise PermissionError(error.errno, "it is protected, or another program has it open") from error
 
 
 @contextmanager

@@ -98,7 +98,7 @@ class CaseFile:
             self.read_only, self.in_use = refused
             if self.read_only and not (read_only or or_view):
                 raise WriteError(self.path, self.read_only)
-            self._db = held.enter_context(closing(sqlite3.connect(self.path, isolation_level=None)))
+            self._db = held.enter_context(closing(atomic.database(self.path)))
             self._db.executescript(
                 "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA synchronous = EXTRA;"
                 f"PRAGMA query_only = {bool(self.read_only):d}"
@@ -383,7 +383,7 @@ def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         refuse_if_taken()
         with atomic.unfinished(path.parent) as unfinished:
-            with closing(sqlite3.connect(unfinished, isolation_level=None)) as db:
+            with closing(atomic.database(unfinished)) as db:
                 yield db
             refuse_if_taken()  # a large case takes long to copy
             unfinished.rename(path)

@@ -14,7 +14,7 @@ from karyodesk.model.case import Cell, Method
 from karyodesk.model.notice import Notice
 from karyodesk.model.proposal import CellProposal, Stain
 from karyodesk.storage import old_sentences
-from karyodesk.storage.atomic import ExportError
+from karyodesk.storage.atomic import ExportError, database
 from karyodesk.storage.case_file_cells import encode
 from karyodesk.storage.case_format import JSON
 
@@ -147,7 +147,7 @@ class Journal:
     def _run(self, query: str, *values: object) -> list[Any]:
         try:
             if not self._db:
-                self._db = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+                self._db = database(self.path, BUSY_SECONDS)
                 self._db.executescript(_SCHEMA)
             return self._db.execute(query, values).fetchall()
         except sqlite3.OperationalError as error:

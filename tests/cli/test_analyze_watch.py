@@ -128,3 +128,19 @@ def test_sigterm_ends_it_cleanly(launch):
     assert program.stderr.readline().startswith("Watching")
     program.terminate()
     assert (program.communicate()[1], program.returncode) == ("Stopped watching, after 0 images.\n", 0)
+
+
+def test_a_reader_of_the_coco_file_does_not_end_the_watch(night, hold):
+    def scene():
+        save_field(Path("scan/1.png"), [0])
+        yield 10
+        with hold(Path("out.json")):
+            save_field(Path("scan/2.png"), [0, 1])
+            yield 30
+            assert listed() == ["1.png"]
+        yield 2
+        assert listed() == ["1.png", "2.png"]
+
+    result = night("--coco out.json", scene())
+    assert result.status == 0
+    assert result.errors.count("another program has it open); it will be tried again") == 1

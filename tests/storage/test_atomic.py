@@ -9,6 +9,7 @@ from PIL import Image
 
 from karyodesk.storage import atomic
 from karyodesk.storage.atomic import ExportError
+from karyodesk.storage.case_file import CaseFile
 from tests import standin
 
 
@@ -84,3 +85,23 @@ def test_replacing_a_file_leaves_its_other_names_as_they_were(tmp_path):
     (tmp_path / "report.pdf").hardlink_to(tmp_path / "archived.pdf")
     atomic.write(tmp_path / "report.pdf", b"export")
     assert (tmp_path / "archived.pdf").read_bytes() == b"earlier"
+
+
+def test_a_reader_of_a_moment_is_waited_for(tmp_path, monkeypatch, hold):
+    atomic.write(path := tmp_path / "out.json", b"first")
+    reader = hold(path)
+    monkeypatch.setattr(atomic.time, "sleep", lambda _: reader.close())
+    atomic.write(path, b"second")
+    assert path.read_bytes() == b"second"
+
+
+def test_a_reader_that_stays_is_named_as_the_cause(tmp_path, hold):
+    atomic.write(path := tmp_path / "out.json", b"first")
+    with hold(path), pytest.raises(ExportError, match="another program has it open"):
+        atomic.write(path, b"second")
+    assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("out.json", b"first")]
+
+
+def test_a_case_asks_macos_to_empty_the_drives_cache(tmp_path):
+    with closing(CaseFile.create(tmp_path / "case.karyo")) as case:
+        assert case._one("PRAGMA fullfsync") == 1
