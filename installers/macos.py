@@ -3,17 +3,19 @@
 import platform
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
-from installers.product import NOTICES, VERSION
+from installers.product import NOTICES, OLDEST_MACOS, VERSION
 
 APPLICATION = "Karyodesk.app"
 IDENTIFIER = "org.karyodesk.Karyodesk"
+BUSY_PAUSES = (5, 15, 45, 90)  # seconds
 _CASE = "org.karyodesk.case"
 PROPERTIES = {
     "CFBundleVersion": VERSION,
     "LSApplicationCategoryType": "public.app-category.medical",
-    "LSMinimumSystemVersion": "14.0",
+    "LSMinimumSystemVersion": OLDEST_MACOS,
     "NSHighResolutionCapable": True,
     "NSPrincipalClass": "NSApplication",
     "CFBundleDocumentTypes": [
@@ -49,6 +51,14 @@ def package(built: Path, work: Path, out: Path) -> list[Path]:
     subprocess.run(["ditto", built / APPLICATION, volume / APPLICATION], check=True)
     shutil.copyfile(built / APPLICATION / "Contents" / "Resources" / NOTICES, volume / NOTICES)
     (volume / "Applications").symlink_to("/Applications")
-    options = ["-volname", "Karyodesk", "-format", "ULFO", "-ov"]
-    subprocess.run(["hdiutil", "create", *options, "-srcfolder", str(volume), str(target)], check=True)
+    hdiutil("create", "-volname", "Karyodesk", "-format", "ULFO", "-ov", "-srcfolder", volume, target)
     return [target]
+
+
+def hdiutil(*arguments: str | Path) -> None:
+    """It fails with "Resource busy" while the system's scanners look into a new volume."""
+    for pause in BUSY_PAUSES:
+        if subprocess.run(["hdiutil", *arguments]).returncode == 0:
+            return
+        time.sleep(pause)
+    subprocess.run(["hdiutil", *arguments], check=True)

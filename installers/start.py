@@ -22,10 +22,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
+LOCK = ROOT / "requirements.lock"
 SAMPLE_OUTPUT = ROOT / "build" / "sample"
 
 OLDEST_PYTHON = (3, 11)
-CPU_TORCH = "torch==2.13.0+cpu"
 PYTORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 LIBRARIES = """
@@ -153,8 +153,9 @@ def administrator() -> list[str] | None:
 
 
 def install_environment(developing: bool) -> None:
-    """Does nothing while pyproject.toml and the checkout's place stay the same."""
-    fingerprint = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    """Does nothing while pyproject.toml, the lock and the checkout's place stay the same."""
+    wanted = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + os.fsencode(ROOT)
+    fingerprint = hashlib.sha256(wanted).hexdigest()
     stamp = ENVIRONMENT / "karyodesk-installed"
     good_stamps = [f"{fingerprint} dev"] if developing else [f"{fingerprint} dev", fingerprint]
     if Path(python()).exists() and stamp.exists() and stamp.read_text() in good_stamps:
@@ -168,12 +169,14 @@ def install_environment(developing: bool) -> None:
     # Compiling every module of every package would take longer than the rest together.
     install = [*pip, "install", "--no-compile"]
     # On Linux, plain torch would bring gigabytes of CUDA.
+    [torch] = [f"{word}+cpu" for word in LOCK.read_text("utf-8").split() if word.startswith("torch==")]
     if platform.system() == "Linux" and not (
-        succeeds([*install, "--no-deps", CPU_TORCH], quiet=True)
-        or succeeds([*install, "--no-deps", "--index-url", PYTORCH_INDEX, CPU_TORCH])
+        succeeds([*install, "--no-deps", torch], quiet=True)
+        or succeeds([*install, "--no-deps", "--index-url", PYTORCH_INDEX, torch])
     ):
-        raise SetupError(f"{CPU_TORCH} could not be installed. Check the network and run this again.")
-    if not succeeds([*install, "--editable", f"{ROOT}[dev]" if developing else str(ROOT)]):
+        raise SetupError(f"{torch} could not be installed. Check the network and run this again.")
+    project = f"{ROOT}[dev]" if developing else str(ROOT)
+    if not succeeds([*install, "--constraint", str(LOCK), "--editable", project]):
         raise SetupError(
             "The installation failed; pip's messages above say why. Running this again resumes it."
         )

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+VERSION = "0.2.0"  # the package and every installer take it from here
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries the two folders inside the package; a checkout has them at the top level.
 SHIPPED = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
@@ -11,10 +13,7 @@ _SAMPLE = RESOURCES / "sample"
 
 
 def program() -> str:
-    """Such as "Karyodesk 0.1.0". A bare checkout has no version."""
-    from importlib.metadata import distributions  # slow to import, and seldom wanted
-
-    return " ".join(["Karyodesk", *{each.version for each in distributions(name="karyodesk")}])
+    return f"Karyodesk {VERSION}"
 
 
 def sample_images() -> list[Path]:

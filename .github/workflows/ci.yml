@@ -28,7 +28,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-          cache-dependency-path: pyproject.toml
+          cache-dependency-path: requirements.lock
       - name: Tests and static checks
         if: runner.os == 'Linux'
         run: |
@@ -55,7 +55,7 @@ jobs:
       fail-fast: false
       matrix:
         # The application needs a Linux at least as new as the one that built it.
-        os: [ubuntu-22.04, windows-2025, macos-15]
+        os: [ubuntu-24.04, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -64,7 +64,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-          cache-dependency-path: pyproject.toml
+          cache-dependency-path: requirements.lock
       - if: runner.os == 'Windows'
         run: choco install nsis --yes --no-progress
       - name: Build and check the application, and pack it
@@ -97,7 +97,8 @@ jobs:
       - name: Check the disk image
         if: runner.os == 'macOS'
         run: |
-          hdiutil attach dist/*.dmg -mountpoint "$RUNNER_TEMP/volume"
+          .venv/bin/python -c 'import sys; from installers import macos; macos.hdiutil(*sys.argv[1:])' \
+            attach dist/*.dmg -mountpoint "$RUNNER_TEMP/volume"
           codesign --verify --deep "$RUNNER_TEMP/volume/Karyodesk.app"
           .venv/bin/python -m installers.smoke "$RUNNER_TEMP/volume/Karyodesk.app/Contents/MacOS/karyodesk" \
             build/application/smoke commands window

@@ -15,6 +15,7 @@ from karyodesk.benchmarks import BENCHMARKS
 from karyodesk.cli.console import CommandError, complain
 from karyodesk.cli.parsers import command_parser, image_inputs, new_files, user_path
 from karyodesk.model.proposal import STAINS
+from karyodesk.resources import program
 
 INTERRUPTED = 130
 
@@ -33,7 +34,9 @@ USAGE = f"""karyodesk [CASE | IMAGE...]
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+            # Windows would give a file or a pipe a code page, which lacks most of the world's names.
+            encoding = None if stream.isatty() or os.getenv("PYTHONIOENCODING") else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
     logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # a damaged file gets our own message
     words = list(sys.argv[1:] if argv is None else argv)
     commands: dict[str, Callable[[], argparse.ArgumentParser]] = {
@@ -76,6 +79,7 @@ def _editor() -> argparse.ArgumentParser:
         "Each command has its own --help. Karyodesk is not a certified medical device.",
     )
     parser.add_argument("paths", nargs="*", type=user_path, metavar="CASE | IMAGE", help="what to open")
+    parser.add_argument("--version", action="version", version=program())
     parser.set_defaults(module="karyodesk.cli.edit")
     return parser
 

@@ -87,6 +87,21 @@ def test_macos_is_told_that_it_owns_cases_and_no_images():
     assert declared["UTTypeTagSpecification"]["public.filename-extension"] == ["karyo"]
 
 
+def test_a_busy_hdiutil_is_tried_again_but_not_for_ever(tmp_path, monkeypatch):
+    endings = [1, 1, 0, 1, 1, 1]
+
+    def run(command, check=False):
+        done = subprocess.CompletedProcess(command, endings.pop(0))
+        return (check and done.check_returncode()) or done
+
+    monkeypatch.setattr(macos.subprocess, "run", run)
+    monkeypatch.setattr(macos, "BUSY_PAUSES", (0, 0))
+    macos.hdiutil("create")
+    with pytest.raises(subprocess.CalledProcessError):
+        macos.hdiutil("create")
+    assert not endings
+
+
 @pytest.mark.parametrize(
     ("name", "kept"),
     [

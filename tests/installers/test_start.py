@@ -28,6 +28,7 @@ def commands(tmp_path, monkeypatch):
         return (python.exists() or command[0] != str(python)) and not any(w in ran[-1] for w in ran.failing)
 
     (tmp_path / "pyproject.toml").write_text("first")
+    monkeypatch.setattr(start, "LOCK", start.Path(shutil.copy(start.LOCK, tmp_path)))
     monkeypatch.setattr(start, "ROOT", tmp_path)
     monkeypatch.setattr(start, "ENVIRONMENT", tmp_path / ".venv")
     monkeypatch.setattr(start, "succeeds", succeeds)
@@ -45,12 +46,14 @@ def installs(commands, testing=False):
 def test_it_installs_again_only_when_something_is_new(commands):
     torch, project = installs(commands)
     assert torch.endswith("+cpu")
-    assert project.endswith(str(start.ROOT))
+    assert project.endswith(f"--constraint {start.LOCK} --editable {start.ROOT}")
     assert not installs(commands)
     assert installs(commands, testing=True)[-1].endswith("[dev]")
     assert not installs(commands) + installs(commands, testing=True)
     (start.ROOT / "pyproject.toml").write_text("second")
     assert installs(commands)
+    start.LOCK.write_text("torch==3.0  # declared")
+    assert installs(commands)[0].endswith("torch==3.0+cpu")
 
 
 def test_a_failed_installation_is_resumed(commands):
