@@ -139,7 +139,7 @@ def solve(cell: Cell) -> Cell:
 
 def with_reading(chromosome: Chromosome, reading: Reading) -> Chromosome:
     chromosome = replace(chromosome, reading=reading)
-    if not chromosome.decided & {"orientation", "centromere"}:
+    if not (chromosome.decided & {"orientation", "centromere"} or chromosome.pose.own_axis):
         return replace(chromosome, axis=reading.axis, centromere=_centromere(reading))
     # A decision was made on the present axis, so that axis stays.
     if "centromere" not in chromosome.decided:

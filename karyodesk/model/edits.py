@@ -75,12 +75,25 @@ def place_centromere(cell: Cell, chromosome_id: int, point: Point) -> Cell:
     )
 
 
+def set_axis(cell: Cell, chromosome_id: int, axis: Axis | None) -> Cell:
+    """The reader's own or, with None, the engine's again. The p end and the centromere stay."""
+
+    def change(c: Chromosome) -> Chromosome:
+        new = axis or (c.reading.axis if c.reading else c.axis)
+        new = new[::-1] if not axis and are_opposed(new, c.axis) else new
+        pose = replace(c.pose, own_axis=bool(axis))
+        return replace(c, axis=new, centromere=fraction_along(new, c.centromere_point), pose=pose)
+
+    return change_each(cell, [chromosome_id], change)
+
+
 def reshape(
     cell: Cell, image: str, parents: Collection[int], shapes: Sequence[Shape], leftovers: Sequence[Shape] = ()
 ) -> Cell:
     """Replaces `parents` with new chromosomes: a split, a merge or, with no parent, one that was missed.
 
     The outlines of `leftovers` stay proposals. One that is much the same as a parent keeps the reader's work.
+    A parent's place in the order goes to its largest part, so that homologues do not change sides.
     """
     old = [c for c in cell.chromosomes if c.id in parents]
     children = [
@@ -95,8 +108,14 @@ def reshape(
         nearest = int(np.argmin([np.hypot(*np.subtract(c.axis, note.at).T).min() for c in children]))
         pose = children[nearest].pose
         children[nearest] = replace(children[nearest], pose=replace(pose, notes=(*pose.notes, note)))
-    others = tuple(c for c in cell.chromosomes if c.id not in parents)
-    return replace(cell, chromosomes=(*others, *children), next_id=cell.next_id + len(children))
+    next_id, ordered = cell.next_id + len(children), []
+    for c in cell.chromosomes:
+        if c.id not in parents:
+            ordered.append(c)
+        elif parts := [child for child in children if c.id in child.parents]:
+            ordered.append(heir := max(parts, key=lambda part: c.outline.shared(part.outline)))
+            children.remove(heir)
+    return replace(cell, chromosomes=(*ordered, *children), next_id=next_id)
 
 
 def keep_outlines(cell: Cell, ids: Collection[int]) -> Cell:
@@ -205,8 +224,13 @@ def fraction_along(axis: Axis, point: Point) -> float:
 
 
 def _inherit(child: Chromosome, parent: Chromosome) -> Chromosome:
-    """The parent's class, p end, centromere, pose and abnormality, on the child's own axis."""
-    if are_opposed(child.axis, parent.axis):
+    """The parent's class, p end, centromere, pose and abnormality, on the child's own axis.
+
+    An axis that the reader has dragged stays too.
+    """
+    if parent.pose.own_axis:
+        child = replace(child, axis=parent.axis)
+    elif are_opposed(child.axis, parent.axis):
         child = turned(child)
     return replace(
         child,

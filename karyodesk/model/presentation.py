@@ -1,6 +1,6 @@
 """How a cell and its chromosomes are shown. None of it changes a source pixel or a decision."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from karyodesk.iscn.bands import Level
@@ -26,6 +26,9 @@ class Pose:
     tilt: float = 0.0  # degrees clockwise from upright
     straight: bool | None = None  # None follows the cell's View
     notes: tuple[Note, ...] = ()
+    own_axis: bool = False  # the reader has dragged the axis, so no fitted one replaces it
+    contrast: float = 0.0  # these two are added to the cell's
+    brightness: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class Tone:
     brightness: float = 0.0
     enhancement: float = 0.0
     inverted: bool = False
+
+    def of(self, pose: Pose) -> "Tone":
+        """With a chromosome's own settings added, up to the ends of the scale."""
+        if not (pose.contrast or pose.brightness):
+            return self
+        contrast, brightness = self.contrast + pose.contrast, self.brightness + pose.brightness
+        return replace(self, contrast=min(max(contrast, -1), 1), brightness=min(max(brightness, -1), 1))
 
 
 @dataclass(frozen=True)

@@ -130,9 +130,20 @@ class Renderer:
     ) -> list[tuple[Placement, QImage]]:
         """Each chromosome as it is drawn into its placement's box."""
         levels = {image: self._levels(cell, image) for image in {c.image for c in cell.chromosomes}}
-        look = _look(cell, density * layout.scale)
+        tone, typical, zoom = _look(cell, density * layout.scale)
         return [
-            (p, self._picture(cell.shown_for(c.image), c.outline, p.transform, levels[c.image], *look))
+            (
+                p,
+                self._picture(
+                    cell.shown_for(c.image),
+                    c.outline,
+                    p.transform,
+                    levels[c.image],
+                    tone.of(c.pose),
+                    typical,
+                    zoom,
+                ),
+            )
             for p, c in ((p, p.chromosome) for p in layout.placements)
         ]
 
@@ -140,8 +151,9 @@ class Renderer:
         self, cell: Cell, c: Chromosome, transform: UprightTransform, shown: float = math.inf
     ) -> QImage:
         """It covers `transform.extent`. `shown` is screen pixels a source pixel."""
-        image = cell.shown_for(c.image)
-        return self._picture(image, c.outline, transform, self._levels(cell, c.image), *_look(cell, shown))
+        image, levels = cell.shown_for(c.image), self._levels(cell, c.image)
+        tone, typical, zoom = _look(cell, shown)
+        return self._picture(image, c.outline, transform, levels, tone.of(c.pose), typical, zoom)
 
     def _levels(self, cell: Cell, image: str) -> cutout.Levels:
         if cell.shown_for(image) != image:  # the colours mean something, so they are not stretched
@@ -158,13 +170,18 @@ def alterations(cell: Cell) -> list[str]:
     """What was done to the pixels besides standing them upright."""
     view, count = cell.view, len(cell.chromosomes)
     straight = [c.label for c in cell.chromosomes if view.straightens(c.pose)]
-    which = "all" if len(straight) == count else f"{len(straight)} of {count} chromosomes"
-    if len(straight) < min(count, 5):
-        which = f"{plural(len(straight), 'chromosome')} {', '.join(straight)}"
+    toned = [c.label for c in cell.chromosomes if c.pose.contrast or c.pose.brightness]
+
+    def which(labels: list[str]) -> str:
+        if len(labels) < min(count, 5):
+            return f"{plural(len(labels), 'chromosome')} {', '.join(labels)}"
+        return "all" if len(labels) == count else f"{len(labels)} of {count} chromosomes"
+
     said = {
-        f"Straightened: {which}": straight,
+        f"Straightened: {which(straight)}": straight,
         "Bands enhanced": view.enhancement and not cell.in_colour,
         "Contrast adjusted": view.contrast or view.brightness,
+        f"Own contrast: {which(toned)}": toned,
         "Inverted": view.inverted and not cell.in_colour,
         "".join(assay.colours(cell) for assay in assays()): cell.in_colour,
     }

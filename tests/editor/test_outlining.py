@@ -90,3 +90,25 @@ def test_an_arrow_stays_with_the_piece_that_it_points_at_and_survives_a_new_anal
         edits.analyse_again(scene.cell, None), standin.Metaphase(scene.pixels).propose()
     )
     assert at(again, JOINED).pose.notes == (note,)
+
+
+def test_homologues_keep_their_places_while_one_is_edited():
+    scene = scene_of(standin.PLAIN)
+    first, second = scene.cell.in_class("1")
+    edge = [(row, first.outline.left) for row in (first.outline.top, first.outline.bottom)]
+    cell = outlining.erase(scene, edge, 2, snap=False).apply(scene.cell)
+    assert [c.parents or c.id for c in cell.in_class("1")] == [(first.id,), second.id]
+
+
+def test_a_dragged_axis_outlasts_a_new_outline_and_its_reading_until_it_is_reset():
+    scene = scene_of(standin.PLAIN)
+    c = scene.cell.in_class("1")[0]
+    own = tuple((row, column + 2) for row, column in c.axis)
+    scene = replace(scene, cell=edits.set_axis(scene.cell, c.id, own))
+    edge = [(row, c.outline.left) for row in (c.outline.top, c.outline.bottom)]
+    cell = outlining.erase(scene, edge, 2, snap=False).apply(scene.cell)
+    new = cell.in_class("1")[0]
+    cell = proposals.take_readings(cell, {new.id: (reading := standin.reading(new.outline))})
+    assert (cell.chromosome(new.id).axis, cell.chromosome(new.id).decided) == (own, {"outline"})
+    reset = edits.set_axis(cell, new.id, None).chromosome(new.id)
+    assert (reset.axis, reset.pose) == (reading.axis, Pose())

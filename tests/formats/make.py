@@ -90,6 +90,7 @@ def karyotyped(editor):
     pose = Pose(
         12.5, True, (Note((60.0, 87.0), (6.0, -2.0), "p22 ←"), Note((90.0, 87.0), (-6, 0), "A", False))
     )
+    pose = replace(pose, own_axis=True, contrast=0.3, brightness=-0.2)
     edit("Pose", lambda c: edits.change_each(c, [other], lambda x: replace(x, pose=pose, flagged=True)))
     edit("Dismiss", lambda c: edits.change_each(c, [other], lambda x: replace(x, dismissed=True)))
     edit("Dismiss flags", lambda c: findings.dismiss(c, [x.id for x in c.chromosomes]))
