@@ -7,6 +7,8 @@ from karyodesk.api.case import Case as Case
 from karyodesk.api.case import open_case as open_case
 from karyodesk.api.cell import Cell as Cell
 from karyodesk.api.cell import Chromosome as Chromosome
+from karyodesk.api.finding import Finding as Finding
+from karyodesk.api.finding import findings as findings
 from karyodesk.api.karyogram import Karyogram as Karyogram
 from karyodesk.engine.protocols import EngineError as EngineError
 from karyodesk.model.proposal import NoMetaphaseError as NoMetaphaseError

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from karyodesk.api.cell import Cell, table_of
+from karyodesk.api.finding import Finding, findings_among
 from karyodesk.model import case as model
+from karyodesk.model import case_findings
 from karyodesk.model.result import standing
 from karyodesk.storage import images, measurements
 from karyodesk.storage.case_file import CaseFile
@@ -31,6 +33,10 @@ class Case:
     signed: bool  # and not being amended
     cells: tuple[Cell, ...] = field(repr=False)
     _record: model.Case = field(repr=False)
+
+    def findings(self) -> list[Finding]:
+        """What recurs in its cells as they stand, the likeliest first."""
+        return findings_among(case_findings.of_case(self._record), {c._record.id: c for c in self.cells})
 
     def table(self) -> DataFrame:
         """The tables of all its cells. Namesakes are numbered, as in "1.png (2)"."""

@@ -131,13 +131,13 @@ class _Progress:
             return
         cells, remark = self._outputs.add(outcome)
         self._done += 1
-        for cell in cells:
-            same = self._outputs.same_as(outcome.source, cell)
+        for cell, same in cells:
             described = f"{_describe(cell)}; the same cell as {same}" if same else _describe(cell)
             line = f"{place} {cell.name_for(outcome.source.name)}: {described}"
             say(f"{line} ({remark})" if remark else line)
 
     def _finish(self, *, complete: bool) -> bool:
+        self._outputs.findings.print()
         whole = self._outputs.finish(complete=complete)
         if self._failed:
             complain(f"{self._failed} of {counted(self._done, 'file')} could not be analysed.")

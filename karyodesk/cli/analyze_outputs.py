@@ -10,6 +10,7 @@ from pathlib import Path
 
 from karyodesk.analysis import recognition
 from karyodesk.cli.analyze_cases import Cases, answered, new_cell, renamed
+from karyodesk.cli.analyze_findings import RunFindings
 from karyodesk.cli.analyze_karyograms import Karyograms
 from karyodesk.cli.console import CommandError, complain
 from karyodesk.cli.outputs import make_folder, prepare, require_suffix
@@ -81,6 +82,7 @@ class Outputs:
         self._coco_rested, self._coco_ours, self._coco_failing = 0.0, False, False
         self._recalled: deque[list[Cell] | Result] = deque()  # for the images under way that need no engine
         self._seen: deque[tuple[Source, str, Spread]] = deque(maxlen=REMEMBERED)
+        self.findings = RunFindings()
 
     def wants(self, image: Loaded) -> bool:
         """Whether the engine is needed. Images must reach `add` in the order in which they came here."""
@@ -88,8 +90,8 @@ class Outputs:
             self._recalled.append(known)
         return not known
 
-    def add(self, analysis: Analysis) -> tuple[list[Cell], str]:
-        """A cell for each spread, and a remark if the image was not analysed now."""
+    def add(self, analysis: Analysis) -> tuple[list[tuple[Cell, str]], str]:
+        """Each spread's cell with the name of any earlier image of it, and a remark if not analysed now."""
         source, options = analysis.source, self.options
         if analysis.answer is None:
             known = self._recalled.popleft()
@@ -102,6 +104,8 @@ class Outputs:
             if self._journal and not self._cases:
                 self._journal.keep(analysis.digest, known)
         cells = self._filed(analysis, known)
+        named = [(cell, self._same_as(source, cell)) for cell in cells]
+        self.findings.add(self._places.case_of(source), source, [cell for cell, same in named if not same])
         if self._coco is not None:
             self._coco.add(
                 source.name, cells, analysis.pixels.shape, source.former.name if source.former else ""
@@ -110,9 +114,9 @@ class Outputs:
         for cell in cells:
             if self._karyograms and cell.chromosomes:
                 self._karyograms.draw(cell, source, partial(self._pixels, analysis))
-        return cells, remark
+        return named, remark
 
-    def same_as(self, source: Source, cell: Cell) -> str:
+    def _same_as(self, source: Source, cell: Cell) -> str:
         """The name of an earlier image of this cell, in its case or elsewhere in the run."""
         if not cell.spread:
             return ""
@@ -134,7 +138,7 @@ class Outputs:
         start = time.monotonic()
         if coco and self._coco is not None and self._coco_due and start >= self._coco_rested:
             try:
-                self._coco.write()
+                self._coco.write(self.findings.everywhere())
             except ExportError as error:  # a reader must not end the night's work
                 if not self._coco_failing:
                     complain(f"{error}; it will be tried again")
@@ -147,7 +151,7 @@ class Outputs:
         """Returns whether every cell is where it belongs."""
         if self._coco is not None and (cells := len(self._coco)):
             if complete or self._coco_ours or not self._coco.path.exists():
-                self._coco.write()
+                self._coco.write(self.findings.everywhere())
                 complain(f"Wrote {self._coco.path} ({counted(cells, 'image')})")
             else:
                 complain(f"{self._coco.path} is left as it was, since the run did not finish")

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from karyodesk.model.assay_field import AssayData
 from karyodesk.model.doubts import OddCount
+from karyodesk.model.evidence import Evidence, evidence_of
 from karyodesk.model.notice import Notice
 from karyodesk.model.outline import Outline, Point
 from karyodesk.model.presentation import Pose, View
@@ -161,6 +162,7 @@ class Cell:
     excluded: bool = False
     cleared: tuple[Pair, ...] = ()
     noted: tuple[OddCount, ...] = ()  # those that the reader has accepted
+    refuted: tuple[str, ...] = ()  # gains and losses, such as "+21", that the reader saw here and rejected
     sources: tuple[Image, ...] = ()  # the files, of channels or focus planes, that its first image came from
     colours: str = ""  # the digest of the first image in false colour, or with its FISH signals
     assay_data: AssayData = ()
@@ -234,6 +236,10 @@ class Cell:
     def questioned(self) -> tuple[Chromosome, ...]:
         """The unusual ones, and those whose flag was dismissed."""
         return tuple(c for c in self.chromosomes if c.flagged or c.dismissed or c.abnormality)
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        return evidence_of(self)
 
     @cached_property
     def contents(self) -> Contents:

@@ -47,6 +47,7 @@ CoreKind = Literal[
     "recurring_aside",
     "removed_change",
     # Their bands
+    "open_finding",
     "recurring_flag",
     "open_flags",
     "dismissed_flags",

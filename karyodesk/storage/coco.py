@@ -12,6 +12,7 @@ import numpy as np
 from pycocotools import mask as rle
 
 from karyodesk.model.case import LABELS, Cell, Chromosome
+from karyodesk.model.case_findings import Finding
 from karyodesk.model.groups import GROUPS
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import MARKER
@@ -60,6 +61,18 @@ def shape_of(outline: Outline, shape: tuple[int, ...]) -> Annotation:
     }
 
 
+def _entries(finding: Finding, images: list[int]) -> Iterator[dict[str, Any]]:
+    """One for each class, so a translocation has two."""
+    for label in finding.labels:
+        yield {
+            "category_id": LABELS.index(label) + 1,
+            "kind": finding.kind,
+            "image_ids": sorted(images),
+            "score": round(finding.score, 6),
+            "term": finding.term,
+        }
+
+
 def _score(chromosome: Chromosome) -> float:
     """A guess within a group is taken to be no better than chance."""
     sure = 1.0 if chromosome.reviewed else chromosome.confidence
@@ -104,15 +117,17 @@ class CocoFile:
             self._db.execute("DELETE FROM cell WHERE name = ?", (former,))
             self._db.execute("REPLACE INTO cell VALUES (?, ?, ?, ?)", (name, *shape[:2], lines))
 
-    def write(self) -> None:
-        """A reader finds the earlier file or the new one, and never a part."""
+    def write(self, findings: Sequence[tuple[Finding, Sequence[str]]]) -> None:
+        """Each finding has its images' names. A reader finds the earlier file or this, never a part."""
         with self._failing():
-            atomic.write(self.path, map(str.encode, self._text()))
+            atomic.write(self.path, map(str.encode, self._text(findings)))
 
-    def _text(self) -> Iterator[str]:
+    def _text(self, findings: Sequence[tuple[Finding, Sequence[str]]]) -> Iterator[str]:
         yield _OPENING
         sizes = self._db.execute("SELECT name, height, width FROM cell ORDER BY rowid")
+        ids = {}
         for image, (name, height, width) in enumerate(sizes, 1):
+            ids[name] = image
             row = {"id": image, "file_name": name, "height": height, "width": width}
             yield (", " if image > 1 else "") + json.dumps(row)
         categories = [
@@ -124,7 +139,8 @@ class CocoFile:
         for image, (lines,) in enumerate(self._db.execute("SELECT annotations FROM cell ORDER BY rowid"), 1):
             for line, number in zip(lines.splitlines(), numbers, strict=False):
                 yield (", " if number > 1 else "") + f'{{"id": {number}, "image_id": {image}, {line[1:]}'
-        yield "]}"
+        rows = [row for found, names in findings for row in _entries(found, [ids[name] for name in names])]
+        yield f'], "findings": {json.dumps(rows)}}}'
 
     @contextmanager
     def _failing(self) -> Iterator[None]:

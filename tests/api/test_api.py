@@ -150,3 +150,10 @@ def test_a_notebook_shows_a_karyogram_with_no_display_and_no_qt_of_its_own(edito
     png = subprocess.check_output(command, env=bare, cwd=Path(__file__).parents[2])
     picture = Image.open(io.BytesIO(png))
     assert picture.width > picture.height > 1000 and 0.5 < (np.asarray(picture) == 255).mean() < 0.99
+
+
+def test_the_samples_trisomy_is_its_finding():
+    cells = [karyodesk.analyze(image) for image in karyodesk.sample_images()[:3]]
+    first = karyodesk.findings(cells)[0]
+    assert (first.kind, first.term, first.cells) == ("gain", "+21", tuple(cells))
+    assert [c.label for c in first.chromosomes[0]] == ["21"] * 3

@@ -192,3 +192,20 @@ def test_a_name_that_is_not_utf_8(karyodesk):
     for _ in range(2):
         assert karyodesk("analyze slide --case case.karyo --coco out.json --karyograms out").status == 0
     assert [cell.name for cell in cells()] == ["M\ufffdller.png"]
+
+
+def test_findings_follow_the_cells_and_reach_the_coco_file(karyodesk, monkeypatch):
+    monkeypatch.setattr("karyodesk.analysis.recognition.find", lambda *_: None)  # rows of bars lie alike
+    odd_nine = [*range(23), *range(8), *range(9, 22), 23, 8 + REARRANGED]
+    save_field(Path("in/1.png"), [*range(22), *range(22), 22, 23])
+    for name, classes in zip("2345", [[*odd_nine, 20]] * 2 + [odd_nine] * 2, strict=True):
+        save_field(Path(f"in/{name}.png"), classes, first_pixel=200 + int(name))
+    lines = karyodesk("analyze in --coco out.json").lines
+    assert lines[5] == "Findings proposed in these cells:"
+    assert lines[7].startswith("  +21: a third 21 in 2 of 5 cells; score 0.")
+    found = json.loads(Path("out.json").read_text())["findings"]
+    assert [(f["category_id"], f["kind"], f["image_ids"]) for f in found] == [
+        (9, "structural", [2, 3, 4, 5]),
+        (21, "gain", [2, 3]),
+    ]
+    assert found[0]["score"] > found[1]["score"] > 0.5

@@ -100,6 +100,7 @@ def karyotyped(editor):
         "slide": "A",
         "coordinates": "12.5 × 101",
         "band_level": 550,
+        "refuted": ("-17",),
         "noted": (OddCount("loss", (("17", 0),)),),
     }
     edit("Details", lambda c: replace(c, view=view, **details))

@@ -1,10 +1,10 @@
-"""Flags, whatever became of them, and the classes that are not cleared."""
+"""Flags and findings, whatever became of them, and the classes that are not cleared."""
 
 from collections.abc import Iterator
 
 from karyodesk.iscn.clones import Summary
 from karyodesk.iscn.complement import complement
-from karyodesk.model import clearing, findings
+from karyodesk.model import case_findings, clearing, findings
 from karyodesk.model.case import LABELS, Case, Cell
 from karyodesk.model.checks.check import Check, about
 from karyodesk.model.findings import Marked
@@ -20,6 +20,7 @@ def flags(case: Case, summary: Summary) -> Iterator[Check]:
     reported = {one.label for one in held if one.abnormality}
     by_class, further = findings.questioned(case), repeats(case)
     lone: dict[Kind, Marked] = {"open_flags": [], "dismissed_flags": []}
+    asked = set[str]()
     for label in LABELS:
         marked = by_class[label]
         # A flag in an unreviewed cell is no news where the karyotype has that class as abnormal.
@@ -28,6 +29,7 @@ def flags(case: Case, summary: Summary) -> Iterator[Check]:
         if label != MARKER and _recurs(news, marked):
             dismissed = {cell.id for cell, c in flagged if c.dismissed}
             numbers = len(_cells(flagged)), len(dismissed), len(_cells(marked)) - len(_cells(flagged))
+            asked.add(label)
             yield about("recurring_flag", _cells(marked), [label], (), numbers)
             continue
         for cell, c in flagged:
@@ -36,6 +38,14 @@ def flags(case: Case, summary: Summary) -> Iterator[Check]:
     for kind, marked in lone.items():
         if marked:
             yield about(kind, _cells(marked), dict.fromkeys(c.label for _, c in marked))
+    yield from _open_findings(case, reported | asked)
+
+
+def _open_findings(case: Case, known: set[str]) -> Iterator[Check]:
+    """A finding needs no flag. Gains and losses are raised with the other changes that recur."""
+    for found in case_findings.of_case(case):
+        if found.kind == "structural" and (ids := set(found.open_cells)) and not known >= set(found.labels):
+            yield about("open_finding", (c for c in case.cells if c.id in ids), found.labels, [found.term])
 
 
 def _recurs(flagged: Marked, marked: Marked) -> bool:

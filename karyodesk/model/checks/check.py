@@ -39,6 +39,7 @@ REASONS: dict[Kind, tuple[Reason, ...]] = {
     "rejected_minutes": ("dirt", "too_poor"),
     "recurring_aside": ("dirt", "strays", "too_poor"),
     "removed_change": ("misread", "not_the_patients", "too_poor"),
+    "open_finding": ("normal_bands", "variant", "too_poor"),
     "recurring_flag": ("normal_bands", "variant", "too_poor"),
     "open_flags": ("normal_bands", "too_poor"),
     "unclearable": ("no_more_cells",),
@@ -61,6 +62,7 @@ _HINTS: set[Kind] = {
     "rejected_minutes",
     "recurring_aside",
     "removed_change",
+    "open_finding",
     "recurring_flag",
     "same_cell_differs",
 }

@@ -52,6 +52,7 @@ _SENTENCES: dict[Kind, str] = {
     "rejected_minutes": "Double minutes were rejected in {cells}. Compare those cells.",
     "recurring_aside": "What may be a further {classes} is set aside in {cells}, and is not counted.",
     "removed_change": "{term} was seen in {1} cells, {0} of them since removed. To see one, add it again.",
+    "open_finding": "{term} is proposed in {cells}, and is neither recorded nor rejected.",
     "recurring_flag": "The bands of chromosome {classes} are {flagged}.",
     "open_flags": "A flag is still open on {classes}.",
     "dismissed_flags": "A flag was dismissed on {classes}, and does not recur.",
@@ -123,7 +124,7 @@ def limitation(check: Check) -> str:
             text = "A further {classes} was suspected in {cells}, and the cells were too poor to confirm it."
         case "removed_change", "too_poor":
             text = "{term} was suspected in {1} cells, and the cells were too poor to confirm it."
-        case "recurring_flag", "too_poor":
+        case "recurring_flag" | "open_finding", "too_poor":
             text = "The bands of chromosome {classes} were in question, and the cells were too poor to tell."
         case "many_gains" | "many_losses" | "proposed_other_sex" | "above_clone", "too_poor":
             text = "Another cell line was suspected in {cells}, and the cells were too poor to confirm it."
