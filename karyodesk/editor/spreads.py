@@ -105,7 +105,11 @@ def _blank(cell: Cell, cell_id: int) -> Cell:
 
 def _is_worked_on(cell: Cell) -> bool:
     decided = any(c.decided for c in cell.chromosomes + cell.set_aside)
-    return decided or bool(cell.count) or any(m.verdict != "proposed" for m in cell.double_minutes)
+    return (
+        decided
+        or bool(cell.count or cell.minutes_counted)
+        or any(m.verdict != "proposed" for m in cell.double_minutes)
+    )
 
 
 def within(parts: Sequence[CellProposal], region: Region | None) -> CellProposal:

@@ -79,6 +79,10 @@ class Chromosome:
     flagged: bool = False  # far enough to be put to the reader
     dismissed: bool = False  # the reader saw the flag, and found the chromosome normal for its class
     abnormality: str = ""  # what the reader recorded, in ISCN
+    # The reader's doubt and its origin, such as "mat": of that abnormality or else of its class's number.
+    doubted: bool = False
+    origin: str = ""
+    variant: str = ""  # a normal one that the reader noted, in ISCN
     guess: str = ""  # its likeliest class, where the label is a group
 
     @property
@@ -155,6 +159,7 @@ class Cell:
     coordinates: str = ""  # on the stage, as the lab writes them
     region: Region | None = None  # of its first image, where that shows several spreads
     double_minutes: tuple[DoubleMinute, ...] = ()  # in its first image, the rejected ones included
+    minutes_counted: int = 0  # the number of double minutes, where the reader gave it outright
     quality: Quality | None = None
     band_level: int | None = None  # as the reader confirmed it
     count: Count | None = None
@@ -186,7 +191,7 @@ class Cell:
 
     @property
     def dmin(self) -> int:
-        return sum(m.verdict != "rejected" for m in self.double_minutes)
+        return self.minutes_counted or sum(m.verdict != "rejected" for m in self.double_minutes)
 
     @property
     def dmin_unreviewed(self) -> bool:
@@ -234,8 +239,18 @@ class Cell:
 
     @cached_property
     def questioned(self) -> tuple[Chromosome, ...]:
-        """The unusual ones, and those whose flag was dismissed."""
-        return tuple(c for c in self.chromosomes if c.flagged or c.dismissed or c.abnormality)
+        """The unusual ones, and those whose flag was dismissed. A noted variant has its reason."""
+        return tuple(
+            c for c in self.chromosomes if (c.flagged or c.dismissed or c.abnormality) and not c.variant
+        )
+
+    @cached_property
+    def qualified(self) -> tuple[Chromosome, ...]:
+        return tuple(c for c in self.chromosomes if c.doubted or c.origin)
+
+    @cached_property
+    def variants(self) -> frozenset[str]:
+        return frozenset(c.variant for c in self.chromosomes if c.variant)
 
     @cached_property
     def evidence(self) -> Evidence | None:

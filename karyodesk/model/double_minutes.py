@@ -26,6 +26,7 @@ def under(cell: Cell, point: Point) -> DoubleMinute | None:
 
 def toggle(cell: Cell, point: Point) -> Cell:
     """Rejects the one at `point`, or else counts one there."""
+    cell = replace(cell, minutes_counted=0)
     if not (hit := under(cell, point)):
         added = DoubleMinute(point, USUAL_RADIUS * cell.width, "accepted")
         return replace(cell, double_minutes=(*cell.double_minutes, added))
@@ -39,7 +40,14 @@ def accept(cell: Cell) -> Cell:
 
 def reject(cell: Cell) -> Cell:
     """All of them. They are remembered, so that no later proposal brings them back."""
-    return _judged(cell, {"proposed": "rejected", "accepted": "rejected"})
+    return _judged(replace(cell, minutes_counted=0), {"proposed": "rejected", "accepted": "rejected"})
+
+
+def set_number(cell: Cell, number: int) -> Cell:
+    """For more than are worth marking one by one."""
+    if number == cell.dmin:
+        return cell
+    return replace(accept(cell), minutes_counted=number) if number else reject(cell)
 
 
 def described(cell: Cell) -> str:

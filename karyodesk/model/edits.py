@@ -36,8 +36,10 @@ def classify(cell: Cell, ids: Collection[int], label: str) -> Cell:
         raise EditError("A recorded abnormality needs a class. Withdraw it first.")
 
     def move(c: Chromosome) -> Chromosome:
-        # Normal for one class says nothing of another.
-        return _decide(replace(groups.placed(c, label), dismissed=c.dismissed and c.label == label), "class")
+        if c.label != label:  # what was said of it in one class says nothing of another
+            c = replace(c, dismissed=False, variant="")
+            c = c if c.abnormality else replace(c, doubted=False, origin="")
+        return _decide(groups.placed(c, label), "class")
 
     return change_each(cell, ids, move)
 
@@ -185,6 +187,7 @@ def order_by_size(cell: Cell, by_size: bool) -> Cell:
 
     def unread(c: Chromosome, counted: bool) -> Chromosome:
         c = replace(c, reading=None, confidence=0.0, anomaly=0.0, flagged=False, dismissed=False)
+        c = replace(c, doubted=False, origin="", variant="")
         if by_size and counted and "class" in c.decided and c.label in CLASSES:
             return replace(c, label=sizes.label(sizes.rank(c.label) + 1))
         return replace(c, label=MARKER, guess="", decided=c.decided - {"class"})
@@ -241,6 +244,9 @@ def _inherit(child: Chromosome, parent: Chromosome) -> Chromosome:
         pose=replace(parent.pose, notes=()),
         dismissed=parent.dismissed,
         abnormality=parent.abnormality,
+        doubted=parent.doubted,
+        origin=parent.origin,
+        variant=parent.variant,
     )
 
 

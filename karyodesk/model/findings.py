@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from karyodesk.iscn import complement
 from karyodesk.iscn.checker import read_term
-from karyodesk.iscn.karyotype import Change, Rearrangement, Unidentified
+from karyodesk.iscn.karyotype import SEX_CHROMOSOMES, Change, Numerical, Rearrangement, Term, Unidentified
 from karyodesk.iscn.problem import IscnError
 from karyodesk.model import edits
 from karyodesk.model.case import Case, Cell, Chromosome
@@ -20,19 +20,28 @@ Marked = list[tuple[Cell, Chromosome]]
 
 
 @lru_cache(maxsize=256)
-def term_of(text: str) -> Rearrangement | Unidentified:
-    """An abnormality that a chromosome can carry. Raises EditError, with the reason, for any other text."""
+def statement(text: str) -> Term:
+    """Any one term of ISCN. Raises EditError, with the reason, for other text."""
+    text = re.sub(r"^\s*(?=mar)", "+", text)
     try:
-        term = read_term(text)
+        return read_term(text)
     except IscnError as error:
         repair = error.problems[0].repaired(text)
         raise EditError(str(error) if repair == text else f"{error} Try {repair}.") from error
+
+
+@lru_cache(maxsize=256)
+def term_of(text: str) -> Rearrangement | Unidentified:
+    """An abnormality that a chromosome can carry, without its doubt and origin. Raises EditError."""
+    term = replace(statement(text), doubtful=False, origin="")
     if isinstance(term, Unidentified) and re.fullmatch(r"\+(r|mar\d?)", str(term)):
         return replace(term, number=None) if term.number == 1 else term  # numbered once there is a second
     if not isinstance(term, Rearrangement) or not complement.products(term):
         raise EditError("Give a rearrangement, +r or +mar. Gains and losses follow from the karyogram.")
     if term != term.bare():
-        raise EditError(f"Give just {term.bare()}. Doubt and origin can be added to the case's karyotype.")
+        raise EditError(
+            f"Give just {term.bare()}. Copies and other readings can be added to the case's karyotype."
+        )
     return term
 
 
@@ -53,6 +62,9 @@ def stands_in(text: str, label: str) -> bool:
 
 def record(cell: Cell, ids: Collection[int], text: str) -> Cell:
     """Accepts the chromosomes as abnormal. One that stood elsewhere moves to the class of its centromere."""
+    said = statement(text)
+    if isinstance(said, Numerical) and (said.doubtful or said.origin):
+        return _qualify_number(cell, ids, said)
     written = str(term_of(text))
     if cell.by_size:
         raise EditError("ISCN does not describe a cell that is ordered by size.")
@@ -62,15 +74,58 @@ def record(cell: Cell, ids: Collection[int], text: str) -> Cell:
     left = Counter(classes_of(text)) - Counter(cell.chromosome(i).label for i in ids if i not in astray)
     for each, label in zip(astray, left.elements(), strict=False):
         cell = edits.classify(cell, [each], label)
-    cell = edits.change_each(
-        cell, ids, lambda c: replace(c, abnormality=written, decided=c.decided | {"class"})
+    cell = edits.change_each(cell, ids, lambda c: replace(c, abnormality=written, variant=""))
+    return edits.accept(_qualify(cell, ids, said), ids)
+
+
+def _qualify(cell: Cell, ids: Collection[int], said: Term) -> Cell:
+    return edits.change_each(
+        cell,
+        ids,
+        lambda c: replace(c, doubted=said.doubtful, origin=said.origin, decided=c.decided | {"class"}),
     )
-    return edits.accept(cell, ids)
+
+
+def _qualify_number(cell: Cell, ids: Collection[int], said: Numerical) -> Cell:
+    """Such as +21c, on a normal chromosome of that class."""
+    if said.chromosome in SEX_CHROMOSOMES:
+        raise EditError("Give the patient's own sex chromosomes in Case Details, or type the karyotype.")
+    copies = cell.in_class(said.chromosome)
+    if not {c.id for c in copies if not c.abnormality}.issuperset(ids):
+        raise EditError(f"Choose a normal {said.chromosome} for {said}.")
+    if said.sign + said.chromosome != _number_term(cell, said.chromosome) or len(copies) == 2:
+        raise EditError(f"The karyogram does not show {said.sign}{said.chromosome}.")
+    return edits.accept(_qualify(cell, ids, said), ids)
+
+
+def _number_term(cell: Cell, label: str) -> str:
+    return f"{'+' if len(cell.in_class(label)) > 1 else '-'}{label}"
+
+
+def qualify_alike(cell: Cell, text: str) -> Cell:
+    """Gives that abnormality the doubt and origin that `text` has, wherever the cell has it."""
+    written = str(term_of(text))
+    return _qualify(cell, [c.id for c in cell.unusual if c.abnormality == written], statement(text))
+
+
+def stated(cell: Cell, c: Chromosome) -> str:
+    """All that is recorded or noted on a chromosome, in ISCN."""
+    if not (c.doubted or c.origin):
+        return c.abnormality or c.variant
+    term = statement(c.abnormality or _number_term(cell, c.label))
+    return str(replace(term, doubtful=c.doubted, origin=c.origin))
+
+
+def qualifiers(cells: Iterable[Cell]) -> list[Term]:
+    """Each doubt and origin that is recorded in any of them."""
+    return [statement(text) for text in sorted({stated(cell, c) for cell in cells for c in cell.qualified})]
 
 
 def withdraw(cell: Cell, ids: Collection[int]) -> Cell:
-    """Takes the abnormality off, and opens again any flag that lay under it."""
-    return edits.change_each(cell, ids, lambda c: replace(c, abnormality="", dismissed=False))
+    """Takes off all that is recorded or noted, and opens again any flag that lay under it."""
+    return edits.change_each(
+        cell, ids, lambda c: replace(c, abnormality="", dismissed=False, doubted=False, origin="", variant="")
+    )
 
 
 def dismiss(cell: Cell, ids: Collection[int]) -> Cell:

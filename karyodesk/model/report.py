@@ -141,7 +141,9 @@ def _typical(analysed: list[Cell], found: Result) -> list[Cell]:
     for line in found.lines:
         members = [cell for cell in analysed if str(cell.id) in line.cells]
         if members and not any(cell.karyotyped for cell in members):
-            chosen.append(next((c for c in members if tally.karyotype(c) == line.name), members[0]))
+            chosen.append(
+                next((c for c in members if tally.karyotype(c, qualifiers=False) == line.name), members[0])
+            )
     return sorted(chosen or analysed[:1], key=lambda cell: cell.id)
 
 
@@ -170,6 +172,8 @@ def _as_drawn(cell: Cell) -> Cell:
             decided=c.decided,
             pose=c.pose,
             abnormality=c.abnormality,
+            doubted=c.doubted,
+            origin=c.origin,
             guess=c.guess,
         )
         for c in cell.chromosomes
@@ -185,6 +189,7 @@ def _as_drawn(cell: Cell) -> Cell:
         count=None,
         cleared=(),
         noted=(),
+        refuted=(),
         assay_data=image_data(cell),
         spread=None,
     )

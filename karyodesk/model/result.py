@@ -9,13 +9,14 @@ from karyodesk.iscn.checker import read
 from karyodesk.iscn.clones import CellLine, Summary, mosaicism_excluded
 from karyodesk.iscn.disagreement import disagreements
 from karyodesk.iscn.problem import IscnError, Problem
-from karyodesk.model import tally
+from karyodesk.model import tally, variants
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.checks import Check, of_case
 from karyodesk.model.record import Counts
 from karyodesk.model.status import counts, distinct, is_analysed, owed, status
 from karyodesk.model.summary import counted_only, summary
 from karyodesk.model.wording import checks as check_words
+from karyodesk.phrases import counted
 
 Numbers = tuple[tuple[int, int], ...]  # each number of chromosomes, and the cells that have it
 
@@ -29,7 +30,7 @@ class Result:
     problems: tuple[Problem, ...]  # in the reader's karyotype
     disagreements: tuple[str, ...]  # between the reader's karyotype and the cells
     lines: tuple[CellLine, ...]  # the clones; each names its cells by their ids, as text
-    remarks: tuple[str, ...]  # findings that are too rare to be clonal
+    remarks: tuple[str, ...]  # findings that are too rare to be clonal, and normal variants
     non_clonal: tuple[int, ...]  # the ids of their cells
     checks: tuple[Check, ...]  # before signing, open and settled
     mosaicism_excluded: int | None  # per cent, at 95% confidence; only where all the cells are alike
@@ -125,3 +126,5 @@ def _remarks(case: Case, clones: Summary) -> Iterator[str]:
         for stray in strays:
             fate = f"counts with {stray.line}" if stray.line else "is left out"
             yield f"{names[stray.cell]} is {stray.karyotype}: {kind}, so it {fate}."
+    for text, cells in variants.noted(case).most_common():
+        yield f"{text} is noted in {counted(cells, 'cell')}: a normal variant, so it is not in the karyotype."

@@ -9,7 +9,8 @@ from karyodesk.iscn.cell import Held, gathered
 from karyodesk.iscn.clones import NonClonal, Study, Summary, summarize
 from karyodesk.iscn.complement import Chromosome
 from karyodesk.iscn.karyotype import Unidentified
-from karyodesk.model import tally
+from karyodesk.iscn.qualifiers import qualified
+from karyodesk.model import findings, tally
 from karyodesk.model.case import Case, Cell, Contents
 from karyodesk.model.proposal import MARKER
 from karyodesk.model.status import distinct, is_analysed, status
@@ -20,11 +21,18 @@ _APART = 1000  # from this number on, a marker is like no other
 def summary(case: Case) -> Summary:
     record = case.record
     mos = {"constitutional": None, "always": True, "never": False}[record.mos]
-    return _summarized(
+    found = _summarized(
         tuple((c.id, c.contents, c.dmin) for c in distinct(case) if is_analysed(c) and not c.by_size),
         tuple((cell.id, cell.count.clone) for cell in counted_only(case) if cell.count),
         Study(record.study_type.neoplastic, record.sex_chromosomes, mos, record.recipient),
     )
+    # Counted cells name their line, so only the karyotype takes the doubt and origin.
+    if found.karyotype and (
+        said := findings.qualifiers(c for c in case.cells if c.qualified and not c.excluded)
+    ):
+        clones = tuple(qualified(clone, said) for clone in found.karyotype.clones)
+        return replace(found, karyotype=replace(found.karyotype, clones=clones))
+    return found
 
 
 def counted_only(case: Case) -> list[Cell]:

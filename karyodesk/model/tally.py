@@ -1,33 +1,44 @@
 """A cell's classes and recorded abnormalities as a karyotype. A flag takes no part in it."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 
 from karyodesk.iscn.cell import Held, Recorded, cell_karyotype, hold
 from karyodesk.iscn.double_minutes import with_dmin
-from karyodesk.iscn.karyotype import Numerical
-from karyodesk.model import double_minutes, groups, sizes
+from karyodesk.iscn.karyotype import MARKER, Numerical, Term, Unidentified
+from karyodesk.iscn.qualifiers import qualified
+from karyodesk.model import double_minutes, findings, groups, sizes
 from karyodesk.model.case import Cell, Contents
-from karyodesk.model.findings import term_of
 
 MOST_CHANGES_LISTED = 8
 
 
-def karyotype(cell: Cell) -> str:
+def karyotype(cell: Cell, qualifiers: bool = True) -> str:
     """Such as "47,XY,+21", for a cell that has chromosomes. Without classes it has no ISCN."""
     if not (cell.by_size or cell.grouped):
-        return _written(cell.contents, cell.dmin)
+        return _written(cell.contents, cell.dmin, tuple(findings.qualifiers([cell])) if qualifiers else ())
     described = sizes.described(cell) if cell.by_size else groups.described(cell)
     return f"{described} and {double_minutes.described(cell)}" if cell.dmin else described
 
 
 def held(contents: Contents) -> Held:
-    abnormal = [Recorded(term_of(text), label) for label, text in contents if text]
+    abnormal = [Recorded(findings.term_of(text), label) for label, text in contents if text]
     return hold(Counter(label for label, _ in contents), abnormal)
 
 
 @lru_cache(maxsize=256)
-def _written(contents: Contents, dmin: int) -> str:
-    clone = with_dmin(cell_karyotype(held(contents)), [dmin])
+def _written(contents: Contents, dmin: int, statements: tuple[Term, ...]) -> str:
+    clone = qualified(with_dmin(cell_karyotype(held(contents)), [dmin]), statements)
+    if (
+        any(isinstance(term, Unidentified) and term.number for term in clone.terms)
+        and (MARKER, "") not in contents
+    ):
+        clone = replace(clone, terms=tuple(map(_numbered, clone.terms)))
     changes = sum(isinstance(term, Numerical) for term in clone.terms)
     return "many gains or losses" if changes > MOST_CHANGES_LISTED else str(clone)
+
+
+def _numbered(term: Term) -> Term:
+    """Beside a mar2, the first marker is mar1."""
+    return replace(term, number=1) if str(term.bare()) == MARKER and isinstance(term, Unidentified) else term

@@ -62,6 +62,9 @@ def check(cell: Cell) -> None:
         for c in cell.unusual:
             if c.abnormality:
                 findings.term_of(c.abnormality)
+        for text in cell.variants:
+            findings.statement(text)
+        findings.qualifiers([cell])
     except EditError as error:
         raise ValueError(error) from error
     if not (

@@ -86,13 +86,16 @@ def karyotyped(editor):
     odd = (replace(standin.reading(o), rearranged=0.99, odd_span=(0.2, 0.6)) for o in job.outlines)
     editor.exchange.take(jobs.Readings(job, tuple(odd)))
     edit("Remove", lambda c: edits.remove(c, [standin.at(c, standin.DEBRIS).id]))
-    edit("Record abnormality", lambda c: findings.record(c, [one, two], "t(1;2)(p22;q31)"))
+    edit("Record abnormality", lambda c: findings.record(c, [one, two], "?t(1;2)(p22;q31)mat"))
     pose = Pose(
         12.5, True, (Note((60.0, 87.0), (6.0, -2.0), "p22 ←"), Note((90.0, 87.0), (-6, 0), "A", False))
     )
     pose = replace(pose, own_axis=True, contrast=0.3, brightness=-0.2)
     edit("Pose", lambda c: edits.change_each(c, [other], lambda x: replace(x, pose=pose, flagged=True)))
-    edit("Dismiss", lambda c: edits.change_each(c, [other], lambda x: replace(x, dismissed=True)))
+    edit(
+        "Dismiss",
+        lambda c: edits.change_each(c, [other], lambda x: replace(x, dismissed=True, variant="1qh+")),
+    )
     edit("Dismiss flags", lambda c: findings.dismiss(c, [x.id for x in c.chromosomes]))
     edit("Accept all", lambda c: clearing.clear(review.accept_rest(c), "1", True))
     view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550)
@@ -100,6 +103,7 @@ def karyotyped(editor):
         "slide": "A",
         "coordinates": "12.5 × 101",
         "band_level": 550,
+        "minutes_counted": 12,
         "refuted": ("-17",),
         "noted": (OddCount("loss", (("17", 0),)),),
     }

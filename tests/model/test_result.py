@@ -110,7 +110,7 @@ def test_a_marker_that_is_identified_moves_to_its_class():
     assert (cell.chromosome(47).label, tally.karyotype(cell)) == ("12", "47,XY,+i(12)(p10)")
 
 
-@pytest.mark.parametrize("text", ["+21", "del(5)(p99)", "?del(5)(q13)", "dmin", "", "del(5)(q13),+8"])
+@pytest.mark.parametrize("text", ["+21", "del(5)(p99)", "del(5)(q13)×2", "dmin", "", "del(5)(q13),+8"])
 def test_what_no_chromosome_can_carry_is_refused(text):
     with pytest.raises(EditError):
         findings.record(reviewed(), [5], text)

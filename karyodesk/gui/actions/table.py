@@ -136,7 +136,8 @@ CHROMOSOME = Menu("C&hromosome", (
            lambda c: c.navigator.dismiss(), lambda c: any(each.open_flag for each in c.state.selected)),
     Action("Withdraw Abnormality or Dismissal", "", "Takes back what you recorded or dismissed.",
            on(case_gestures.withdraw_finding),
-           lambda c: any(each.abnormality or each.dismissed for each in c.state.selected)),
+           lambda c: any(each.abnormality or each.dismissed or each.doubted or each.origin
+                         for each in c.state.selected)),
     None,
     "Straighten", "Stand Upright", "Add Arrow", "Add Text", "Remove Arrows and Text",
     None,

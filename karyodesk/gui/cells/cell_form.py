@@ -1,15 +1,17 @@
-"""Cell Details: where the cell lies, and its band level."""
+"""Cell Details: where the cell lies, its band level and its number of double minutes."""
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme, words
 from karyodesk.gui.widgets.forms import Choice, Form
+from karyodesk.model import double_minutes
 from karyodesk.model.case import Cell
 
 BAND_LEVELS = range(200, 1001, 50)
+MOST_MINUTES = 999
 
 
 class CellForm(Form):
@@ -27,11 +29,14 @@ class CellForm(Form):
             level: f"{level} (the estimate)" if level == estimate else str(level) for level in BAND_LEVELS
         }
         self.band_level = Choice({None: "Not confirmed", **levels}, cell.band_level)
+        self.minutes = QSpinBox(maximum=max(MOST_MINUTES, cell.dmin), value=cell.dmin)
+        self.minutes.setSpecialValueText("None")
         self.rows.addRow("Cell", theme.label(cell.name, "strong"))
         self.rows.addRow("Slide", self.slide)
         self.rows.addRow("", self.everywhere)
         self.rows.addRow("Stage coordinates", self.coordinates)
         self.rows.addRow("Band level", self.band_level)
+        self.rows.addRow("Double minutes", self.minutes)
         if cell.model:
             self.rows.addRow("Proposed by", theme.label(cell.model, "quiet"))
         if cell.quality:
@@ -43,6 +48,7 @@ class CellForm(Form):
             cell = replace(cell, slide=self.slide.text().strip())
             if cell.id != self._cell:
                 return cell
+            cell = double_minutes.set_number(cell, self.minutes.value())
             return replace(
                 cell, coordinates=self.coordinates.text().strip(), band_level=self.band_level.value
             )

@@ -4,22 +4,24 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from karyodesk.gui.inspector.breakpoint_view import BreakpointView
+from karyodesk.gui.inspector.term_field import TermField
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import figures, theme
 from karyodesk.gui.widgets.forms import Choice, Form
 from karyodesk.iscn.bands import LEVELS
 from karyodesk.iscn.derivatives import derivatives
 from karyodesk.iscn.explanation import describe
-from karyodesk.iscn.karyotype import UNKNOWN, Change, Rearrangement
+from karyodesk.iscn.karyotype import AUTOSOMES, UNKNOWN, Change, Rearrangement, Unidentified
 from karyodesk.iscn.kinds import KINDS, compose
 from karyodesk.iscn.problem import IscnError
-from karyodesk.model import findings, tally
+from karyodesk.model import findings, tally, variants
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.edits import EditError
-from karyodesk.model.proposal import CLASSES
+from karyodesk.model.offers import offers
+from karyodesk.model.proposal import CLASSES, MARKER
 from karyodesk.page.renderer import Renderer
 from karyodesk.phrases import capitalised, counted
 
@@ -41,16 +43,23 @@ class AbnormalityDialog(Form):
         self._session, self._source, self._cell, self._own = session, source, cell, own
         classes = {label: label for label in CLASSES}
         self.kind = Choice({kind: kind.name for kind in KINDS}, KINDS[0])
-        self.label = Choice(classes, own.label if own.label in CLASSES else own.guess or CLASSES[0])
+        missing = [label for label in AUTOSOMES if len(cell.in_class(label)) < 2]
+        self.label = Choice(
+            classes, next(c for c in (own.label, own.guess, *missing, *CLASSES) if c in CLASSES)
+        )
         flagged = [c.label for c in cell.unusual if c.open_flag and c.label in CLASSES]
-        self.partner = Choice(classes, next(label for label in (*flagged, *CLASSES) if label != own.label))
+        self.partner = Choice(
+            classes, next(c for c in (*missing, *flagged, *CLASSES) if c != self.label.value)
+        )
         self.level = Choice({level: f"{level} bands" for level in LEVELS}, cell.view.bands)
         for box in (self.kind, self.label, self.partner):
             box.setMaxVisibleItems(box.count())
         self.views = BreakpointView(cell), BreakpointView(cell)
         self.views[0].abnormal = own.id
         self._and, self.hint = theme.label("and"), theme.label("", "quiet")
-        self.text = QLineEdit(placeholderText="Or type it, as in del(5)(q13q33)")
+        self._offers = offers(session.case, cell, own)
+        self.field = TermField(self._offers)
+        self.text = self.field.text
         self.meaning = theme.ElidedLabel(rows=2)
         self.everywhere = QCheckBox()
         self.everywhere.setChecked(True)
@@ -59,7 +68,7 @@ class AbnormalityDialog(Form):
         self.body.addLayout(top)
         self.body.addWidget(self.hint)
         self.body.addLayout(theme.row(*self.views), 1)
-        self.body.addWidget(self.text)
+        self.body.addWidget(self.field)
         self.body.addWidget(self.meaning)
         self.body.addWidget(self.everywhere)
         self.kind.activated.connect(partial(self._begin_again, self.views))
@@ -69,9 +78,14 @@ class AbnormalityDialog(Form):
         for view in self.views:
             view.band_clicked.connect(partial(self._break, view))
         self.views[1].picked.connect(self._pick_partner)
-        self.text.textEdited.connect(self._adopt)
-        self.text.setText(own.abnormality or next(iter(findings.recorded(session.case, own.label)), ""))
-        self._adopt()
+        self.field.edited.connect(self._adopt)
+        self.field.qualified.connect(self._show)
+        self.field.set_text(
+            findings.stated(cell, own) or next(iter(findings.recorded(session.case, own.label)), "")
+        )
+        if own.abnormality or own.variant:
+            self.field.variant.setChecked(bool(own.variant))
+            self._show()
         self.text.setFocus()
         self.view_only(session.state.access.locked)
         self.resize(820, min(660, self.screen().availableSize().height() - 70))
@@ -79,19 +93,46 @@ class AbnormalityDialog(Form):
     def suggest(self, text: str, partners: Collection[int]) -> None:
         """Starts from that abnormality, with one of `partners` as its other product."""
         self.views[1].abnormal = next((each for each in partners if each != self._own.id), None)
-        self.text.setText(text)
-        self._adopt()
+        self.field.set_text(text)
 
     def store(self) -> bool:
-        text, ids = str(findings.term_of(self.text.text())), self._ids()
-        moved = self._moved() if self.everywhere.isChecked() else {}
-        cells = [cell.id for cell in self._session.case.cells] if moved else [self._cell.id]
+        text = str(findings.statement(self.text.text()))
+        everywhere = self.everywhere.isChecked() and self._abnormality is not None
+        moved, qualifies = self._moved() if everywhere else {}, everywhere and self._is_requalified()
+        cells = [cell.id for cell in self._session.case.cells] if moved or qualifies else [self._cell.id]
 
         def change(cell: Cell) -> Cell:
             cell = findings.set_breakpoints(cell, moved)
-            return findings.record(cell, ids, text) if cell.id == self._cell.id else cell
+            cell = findings.qualify_alike(cell, text) if qualifies else cell
+            return self._recorded(cell) if cell.id == self._cell.id else cell
 
-        return bool(self._session.edit_cells(cells, f"Record {text}", change))
+        verb = "Note" if self.field.variant.isChecked() else "Record"
+        return bool(self._session.edit_cells(cells, f"{verb} {text}", change))
+
+    @property
+    def _abnormality(self) -> Rearrangement | Unidentified | None:
+        """What the field says, unless that is a variant, or of a gain or loss."""
+        with suppress(EditError):
+            return None if self.field.variant.isChecked() else findings.term_of(self.text.text())
+        return None
+
+    def _recorded(self, cell: Cell) -> Cell:
+        store = variants.note if self.field.variant.isChecked() else findings.record
+        return store(cell, self._ids(), self.text.text())
+
+    def _is_requalified(self) -> bool:
+        said = findings.statement(self.text.text())
+        return (said.doubtful, said.origin) != (self._own.doubted, self._own.origin)
+
+    def _others(self) -> list[Cell]:
+        """Those that have this abnormality, with the breakpoints, doubt or origin that are being changed."""
+        moved, text = set(self._moved()), str(self._abnormality) if self._is_requalified() else None
+        return [
+            cell
+            for cell in self._session.case.cells
+            if cell.id != self._cell.id
+            and (findings.changes_in(cell) & moved or any(c.abnormality == text for c in cell.unusual))
+        ]
 
     def _moved(self) -> dict[Change, Change]:
         """What the chromosome has on record, where the field gives it other breakpoints."""
@@ -104,10 +145,12 @@ class AbnormalityDialog(Form):
 
     def _ids(self) -> list[int]:
         """The chromosome, and the other product of an exchange if the cell has one."""
-        if not (len(findings.classes_of(self.text.text())) > 1 and self.views[1].figures):
+        if not (
+            self._abnormality and len(findings.classes_of(self.text.text())) > 1 and self.views[1].figures
+        ):
             return [self._own.id]
         if self.views[1].abnormal is None:
-            raise EditError(f"Click the {self.partner.value} that is the other half of the exchange.")
+            raise EditError("Click the chromosome that is the other half of the exchange.")
         return [self._own.id, self.views[1].abnormal]
 
     def _begin_again(self, views: tuple[BreakpointView, ...], _index: int) -> None:
@@ -129,8 +172,7 @@ class AbnormalityDialog(Form):
 
     def _write(self) -> None:
         own, other = (view.breaks for view in self.views)
-        self.text.setText(compose(self.kind.value, self.label.value, own, self.partner.value, other))
-        self._show()
+        self.field.set_change(compose(self.kind.value, self.label.value, own, self.partner.value, other))
 
     def _adopt(self) -> None:
         """Sets the kind, the classes and the breaks to what the field says, as far as they can show it."""
@@ -139,6 +181,8 @@ class AbnormalityDialog(Form):
         with suppress(EditError):
             if isinstance(term := findings.term_of(self.text.text()), Rearrangement):
                 self._adopt_term(term)
+                if partners := set(self._offers.get(str(term), ())) - {self._own.id}:
+                    self.views[1].abnormal = self.views[1].abnormal or min(partners)
         self._show()
 
     def _adopt_term(self, term: Rearrangement) -> None:
@@ -159,11 +203,7 @@ class AbnormalityDialog(Form):
 
     def _show(self) -> None:
         (mine, theirs), text, kind = self.views, self.text.text(), self.kind.value
-        term, fault, meaning = None, "", ""
-        try:
-            term = findings.term_of(text) if text.strip() else None
-        except EditError as error:
-            fault = str(error)
+        term, fault, meaning = self._abnormality, "", ""
         exchange = (
             len(findings.classes_of(text)) > 1
             if term
@@ -174,9 +214,9 @@ class AbnormalityDialog(Form):
         self._offer_partners(exchange)
         for view in self.views:
             view.level = self.level.value
-            shown = [c for c in self._cell.in_class(view.label) if c.id != self._own.id]
-            if view is mine:
-                shown.append(self._own)
+            shown = self._in_class(view.label) + (
+                [self._own] if view is mine else self._in_class(MARKER) if exchange else []
+            )
             shown.sort(key=lambda c: c.id == view.abnormal)  # next to its derivative
             view.figures = [figures.figure(self._source, self._cell, c) for c in shown]
             view.update()
@@ -184,21 +224,17 @@ class AbnormalityDialog(Form):
             with suppress(IscnError):  # what has no drawing can still be recorded
                 made = sorted(derivatives(term, self.level.value), key=lambda m: m.label != mine.label)
                 mine.derivative, theirs.derivative, *_ = *made, None
-            try:
-                after = findings.record(self._cell, self._ids(), text)
-                phrase = describe(term)
+        try:
+            if text.strip():
+                after, phrase = self._recorded(self._cell), describe(findings.statement(text))
                 meaning = f"{capitalised(phrase)}. The cell would be {tally.karyotype(after)}."
-            except EditError as error:
-                fault = str(error)
+        except EditError as error:
+            fault = str(error)
         for widget in (self._and, self.partner, theirs):
             widget.setVisible(bool(kind.partner_breaks))
-        moved = self._moved() if term else {}
-        others = [
-            c
-            for c in self._session.case.cells
-            if c.id != self._cell.id and findings.changes_in(c) & set(moved)
-        ]
-        self.everywhere.setText(f"Set these breakpoints in the {counted(len(others), 'other cell')} too")
+        others = self._others() if term else []
+        self.save.setText("Note" if self.field.variant.isChecked() else "Record")
+        self.everywhere.setText(f"Write it so in the {counted(len(others), 'other cell')} too")
         self.everywhere.setVisible(bool(others))
         self.hint.setText(kind.hint)
         self.meaning.setText(meaning)
@@ -208,7 +244,13 @@ class AbnormalityDialog(Form):
     def _offer_partners(self, exchange: bool) -> None:
         """The other product is chosen for the reader only where the cell leaves no doubt."""
         view = self.views[1]
-        offered = [c for c in self._cell.in_class(view.label) if c.id != self._own.id and exchange]
-        if view.abnormal not in [c.id for c in offered]:
-            likely = [c for c in offered if c.open_flag or c.abnormality] or offered
+        own, markers = (self._in_class(label) if exchange else [] for label in (view.label, MARKER))
+        if view.abnormal not in [c.id for c in own + markers]:
+            # A small derivative, such as the Philadelphia chromosome, often stands among the markers.
+            strays = markers if len(self._cell.in_class(view.label)) < 2 else []
+            recorded = [c for c in own if c.abnormality]
+            likely = recorded or [c for c in own if c.open_flag] + strays or own
             view.abnormal = likely[0].id if len(likely) == 1 else None
+
+    def _in_class(self, label: str) -> list[Chromosome]:
+        return [c for c in self._cell.in_class(label) if c.id != self._own.id]

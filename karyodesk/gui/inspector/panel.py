@@ -15,6 +15,7 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Change
 from karyodesk.gui.widgets import theme, words
 from karyodesk.iscn import bands
+from karyodesk.model import findings
 from karyodesk.model.proposal import CLASSES, MARKER
 from karyodesk.storage.case_file import CaseFileError
 
@@ -112,7 +113,7 @@ class Inspector(QWidget):
             own = seen.subjects[0]
             label, level = own.chromosome.label, seen.cell.view.bands
             self.title.setText(words.named(label))
-            self.abnormality.setText(own.chromosome.abnormality or "Record Abnormality…")
+            self.abnormality.setText(findings.stated(seen.cell, own.chromosome) or "Record Abnormality…")
             self.arms.setText(f"Arms: p {own.p_arm:.0f}, q {own.q_arm:.0f} pixels")
             usual = (
                 ""

@@ -3,9 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from karyodesk.gui.cells.cell_form import CellForm
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
 from karyodesk.iscn.kinds import KINDS
-from karyodesk.model import clearing, tally
+from karyodesk.model import clearing, edits, tally
 from karyodesk.model.result import result
 from karyodesk.model.status import status
 from tests import simulated
@@ -78,3 +79,35 @@ def test_a_recurring_flag_is_recorded_and_a_lone_one_dismissed(launch, tmp_path)
     assert hand.session.case == before
     hand.turn_to("1.png")
     assert not hand.session.state.queue
+
+
+def test_a_marker_is_the_partner_and_doubt_origin_and_a_variant_are_recorded(launch, tmp_path):
+    simulated.write_cell(tmp_path / "slide" / "1.png", f"46,XY,{TERM}", 1)
+    hand = launch(simulated.ANALYZER)
+    hand.drop(tmp_path / "slide")
+    hand.settle()
+    nine, small = sorted(hand.cell.unusual, key=lambda c: int(c.label))
+    hand.session.edit("Move", lambda cell: edits.classify(cell, [small.id], "mar"))
+    hand.session.select([nine.id])
+    hand.keys("Shift+A")
+    dialog = hand.dialog(AbnormalityDialog)
+    QTest.keyClicks(dialog.text, TERM)
+    assert dialog.views[1].abnormal == small.id
+    dialog.field.doubted.click()
+    dialog.field.origin.choose("mat")
+    dialog.field.origin.activated.emit(0)
+    hand.press(dialog, "Return")
+    assert tally.karyotype(hand.cell) == f"46,XY,?{TERM}mat"
+    assert hand.cell.chromosome(small.id).label == "22"
+
+    hand.session.select([hand.cell.in_class("16")[0].id])
+    hand.keys("Shift+A")
+    dialog = hand.dialog(AbnormalityDialog)
+    dialog.field.offers["16qh+"].click()
+    hand.press(dialog, "Return")
+    assert hand.window.workspace.inspector.abnormality.text() == "16qh+"
+    CellForm(hand.window, hand.session).open()
+    form = hand.dialog(CellForm)
+    form.minutes.setValue(40)
+    hand.fill(form, {})
+    assert tally.karyotype(hand.cell) == f"46,XY,?{TERM}mat,40dmin"
