@@ -36,9 +36,7 @@ def case_of(*cells, **record):
 def settle_all(editor):
     """Clears every class that can be, and gives a reason for whatever else takes one."""
     for label, progress in clearing.progress(editor.case).items():
-        editor.edit_cells(
-            progress.following, "Clear pair", partial(clearing.clear, label=label, cleared=True)
-        )
+        editor.edit_cells(progress.following, "Clear pair", partial(clearing.clear, label=label))
     for _ in editor.other_cases.look(editor.case, editor.path):
         pass
     record = editor.case.record

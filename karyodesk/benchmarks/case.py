@@ -5,6 +5,7 @@ import multiprocessing
 import resource
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -26,12 +27,13 @@ from karyodesk.gui.shell.window import Window
 from karyodesk.gui.state.view_state import PAGES
 from karyodesk.gui.widgets import theme
 from karyodesk.model import edits
-from karyodesk.model.proposal import CellProposal, Proposal
+from karyodesk.model.proposal import CLASSES, CellProposal, Proposal
 from karyodesk.storage import folders, images
 
 SET = Path("taichung", "dev")  # raw fields, the largest images
 CELLS, SPREADS = 200, 10
 STEPS, READING_MS = 20, 1500  # cells that are gone through in order, and the time spent on each
+GLANCE_MS = 700  # at a class on the bench
 LOOKING_MS = 10_000  # the reader finds the case, and the window warms up meanwhile
 
 
@@ -123,7 +125,7 @@ def measure(case: Path) -> dict[str, float]:
         session.refresh(session.state.order[-1].id)
         hand.fit()
         switches = [_milliseconds(partial(turn, Qt.Key.Key_Up)) for _ in session.state.order[STEPS + 2 :]]
-        pages = page_times(window)
+        pages = page_times(window) | bench_times(window)
     finally:
         window.close()
     figures = {
@@ -150,6 +152,34 @@ def page_times(window: Window) -> dict[str, float]:
         if pages.currentWidget() is before:
             raise BenchmarkError(f"the window did not turn to the {page} page")
     return times
+
+
+def bench_times(window: Window) -> dict[str, float]:
+    """Up to the first frame and until every copy is drawn, as the 95th percentile of the classes."""
+    lineup, times = window.case_screen.compare.lineup, defaultdict[str, list[float]](list)
+
+    def drawn() -> None:
+        while not lineup.is_ready:
+            QApplication.processEvents()
+
+    window.session.show_page("Compare")
+    for name, key, looking in (
+        ("class_unprepared", Qt.Key.Key_Left, 0),
+        ("class", Qt.Key.Key_Right, GLANCE_MS),
+        ("clear", Qt.Key.Key_Space, GLANCE_MS),
+    ):
+        for _ in CLASSES[:-1]:
+            drawn()
+            _pause(looking)
+            before, start = lineup.labels, time.perf_counter()
+            QTest.keyClick(window.windowHandle(), key)
+            window.repaint()
+            times[f"{name}_ms"].append(1000 * (time.perf_counter() - start))
+            drawn()
+            times[f"{name}_drawn_ms"].append(1000 * (time.perf_counter() - start))
+            if lineup.labels == before:
+                raise BenchmarkError("the bench did not turn to another class")
+    return {name: float(np.percentile(each, 95)) for name, each in times.items()}
 
 
 def _pause(milliseconds: int) -> None:

@@ -22,10 +22,11 @@ class Kind:
 
 _BOTH = "Click the breakpoint in each chromosome."
 _SEGMENT = "Click both ends of the segment."
+_JUNCTION = "Click the junction on the abnormal copy, or both ends of the segment on a normal one."
 KINDS = (
     Kind("Terminal deletion", "del", "Click the band where it breaks.", 1),
-    Kind("Interstitial deletion", "del", _SEGMENT, 2),
-    Kind("Duplication", "dup", _SEGMENT, 2),
+    Kind("Interstitial deletion", "del", _JUNCTION, 2),
+    Kind("Duplication", "dup", _JUNCTION, 2),
     Kind("Inversion", "inv", _SEGMENT, 2),
     Kind("Reciprocal translocation", "t", _BOTH, 1, 1),
     Kind("Unbalanced translocation", "t", _BOTH, 1, 1, unbalanced=True),

@@ -64,7 +64,8 @@ def pair(cell: Cell, first: int, second: int) -> Cell:
 
 
 def turn(cell: Cell, ids: Collection[int]) -> Cell:
-    """Half a turn: the other end becomes the p end."""
+    """Half a turn: the other end becomes the p end, and so its bands have to be compared again."""
+    cell = replace(cell, cleared=tuple(pair for pair in cell.cleared if set(ids).isdisjoint(pair.ids)))
     return change_each(cell, ids, lambda c: _decide(turned(c), "orientation"))
 
 

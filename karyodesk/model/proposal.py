@@ -1,5 +1,6 @@
 """What the engine says about a metaphase. None of it is a decision."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -25,10 +26,16 @@ Verdict = Literal["proposed", "accepted", "rejected"]
 
 def point_along(axis: Axis, fraction: float) -> Point:
     """The point at `fraction` of the axis's length from its first point."""
+    return points_along(axis, [fraction])[0]
+
+
+def points_along(axis: Axis, fractions: Sequence[float]) -> list[Point]:
     points = np.array(axis)
     travelled = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
-    row, column = (np.interp(fraction * travelled[-1], travelled, values) for values in points.T)
-    return float(row), float(column)
+    rows, columns = (
+        np.interp(np.multiply(fractions, travelled[-1]), travelled, each).tolist() for each in points.T
+    )
+    return list(zip(rows, columns, strict=True))
 
 
 @dataclass(frozen=True)

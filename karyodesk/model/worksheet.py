@@ -3,8 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, get_args
 
 from karyodesk.model.outline import Point
+
+Arm = Literal["p", "q"]
+ARMS: tuple[Arm, ...] = get_args(Arm)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,8 @@ class Count:
 
 @dataclass(frozen=True)
 class Pair:
-    """The chromosomes of one class, however many they are."""
+    """The chromosomes of one class, however many they are, and the arms that were compared."""
 
     label: str
     ids: tuple[int, ...]
+    arms: tuple[Arm, ...] = ARMS

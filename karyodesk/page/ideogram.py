@@ -112,7 +112,8 @@ def _fitted(strand: Strand, fit: Fit, positions: list[float]) -> list[float]:
     return [float(place) for place in np.interp(fractions, even, fitted)]
 
 
-def _centromeres(strand: Strand, fit: Fit) -> list[float]:
+def centromeres(strand: Strand, fit: Fit = EVEN) -> list[float]:
+    """As fractions of the drawing's height."""
     found, above = [], 0.0
     for segment in strand:
         if segment.centric:
@@ -127,7 +128,7 @@ def _drawing(
 ) -> tuple[QPainterPath, dict[str, QPainterPath], QPainterPath]:
     """Bands are cut to shape here, since not every program that reads SVG or PDF clips alike."""
     drawn, radius = stripes(strand, fit), width / 2
-    ends = [(0.0, 0.2), (height, 0.2), *((at * height, WAIST) for at in _centromeres(strand, fit))]
+    ends = [(0.0, 0.2), (height, 0.2), *((at * height, WAIST) for at in centromeres(strand, fit))]
     stalks = [(s.top * height, s.bottom * height) for s in drawn if s.stain == "stalk"]
     ends += [(y, STALK) for stalk in stalks for y in stalk]
     curves = radius * np.array([-1, -0.6, -0.3, -0.1, 0, 0.1, 0.3, 0.6, 1])

@@ -38,6 +38,7 @@ from karyodesk.storage.images import Pixels
 PAPER, INK, QUIET, RULE = QColor("white"), QColor("#16191d"), QColor("#5f6670"), QColor("#a4aab2")
 DARK_FIELD, DARK_INK, DARK_RULE = QColor("black"), QColor("#e8eaed"), QColor("#6b7178")
 WARNING_INK, WARNING_FILL = QColor("#6b3d00"), QColor("#ffe9bf")
+KEPT_IMAGES, KEPT_BYTES = 4, 128 * 2**20  # decoded: at least that many, and more within that size
 HINTS = (
     QPainter.RenderHint.Antialiasing
     | QPainter.RenderHint.SmoothPixmapTransform
@@ -71,7 +72,7 @@ class Renderer:
     """
 
     def __init__(self, pixels_of: Callable[[str], Pixels]) -> None:
-        self.pixels = pixels = lru_cache(maxsize=4)(pixels_of)
+        self.pixels = pixels = _remembering(pixels_of)
 
         @lru_cache(maxsize=1024)
         def measure(image: str, outline: Outline, dark_field: bool) -> cutout.Staining:
@@ -92,7 +93,7 @@ class Renderer:
             plain = QImage(rgba.data, width, height, QImage.Format.Format_RGBA8888)
             return plain.convertToFormat(QImage.Format.Format_ARGB32)
 
-        @lru_cache(maxsize=256)  # the compare view goes through every cell, class after class
+        @lru_cache(maxsize=256)  # the bench goes through every cell, class after class
         def agree(image: str, outlines: tuple[Outline, ...], dark_field: bool) -> cutout.Levels:
             return cutout.agree([measure(image, outline, dark_field) for outline in outlines], dark_field)
 
@@ -159,6 +160,19 @@ class Renderer:
         if cell.shown_for(image) != image:  # the colours mean something, so they are not stretched
             return cutout.Levels((0.0, 0.0, 0.0), 255.0)
         return self._agree(image, tuple(c.outline for c in cell.in_image(image)), cell.dark_field)
+
+
+def _remembering(pixels_of: Callable[[str], Pixels]) -> Callable[[str], Pixels]:
+    """By their size, since the bench comes back to a screenful of images for every class."""
+    kept: dict[str, Pixels] = {}  # the latest last
+
+    def pixels(digest: str) -> Pixels:
+        kept[digest] = kept.pop(digest) if digest in kept else pixels_of(digest)
+        while len(kept) > KEPT_IMAGES and sum(each.nbytes for each in kept.values()) > KEPT_BYTES:
+            del kept[next(iter(kept))]
+        return kept[digest]
+
+    return pixels
 
 
 def _look(cell: Cell, shown: float) -> tuple[Tone, float, int]:

@@ -97,7 +97,7 @@ def karyotyped(editor):
         lambda c: edits.change_each(c, [other], lambda x: replace(x, dismissed=True, variant="1qh+")),
     )
     edit("Dismiss flags", lambda c: findings.dismiss(c, [x.id for x in c.chromosomes]))
-    edit("Accept all", lambda c: clearing.clear(review.accept_rest(c), "1", True))
+    edit("Accept all", lambda c: clearing.tick(clearing.clear(review.accept_rest(c), "1"), "2", "q"))
     view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550)
     details = {
         "slide": "A",

@@ -60,6 +60,11 @@ def test_the_first_change_raises_the_format_so_that_earlier_programs_refuse_the_
     assert int.from_bytes(path.read_bytes()[60:64]) == case_format.FORMAT
 
 
+def test_a_tick_from_before_the_arms_were_told_apart_holds_for_both(tmp_path):
+    with Editor.open(unpack(2, tmp_path) / "case.karyo") as editor:
+        assert {pair.arms for cell in editor.case.cells for pair in cell.cleared} == {("p", "q")}
+
+
 def test_the_newest_files_hold_a_profile_of_the_present_format(tmp_path):
     start = (unpack(case_format.FORMAT, tmp_path) / "lab.karyolab").read_bytes()[:8192]
     assert f'"format":"{lab_profile.FORMATS[-1]}"'.encode() in start

@@ -167,6 +167,17 @@ class Hand:
         fields = known.passphrase, newcomer.passphrase.first, newcomer.passphrase.again
         self.fill(form, {newcomer.name: name, **dict.fromkeys(fields, passphrase)})
 
+    def bench(self):
+        """The lineup, once all that is on show has been drawn."""
+        lineup = self.window.case_screen.compare.lineup
+        self.wait(lambda: lineup.is_ready)
+        return lineup
+
+    def clear_classes(self, count):
+        for _ in range(count):
+            self.bench()
+            self.keys("Space")
+
     def settle_checks(self):
         """Clears the classes, and gives a reason for whatever takes one."""
         cases.settle_all(self.session.editor)

@@ -173,7 +173,7 @@ def test_a_dismissed_flag_reaches_the_signers_and_one_that_recurs_needs_a_reason
     assert (lone.kind, lone.labels, lone.is_open) == ("dismissed_flags", ("11",), False)
     for other in (
         dismissed,
-        clearing.clear(flagged(reviewed(), 11), "11", True),
+        clearing.clear(flagged(reviewed(), 11), "11"),
         replace(flagged(proposed(), 11), excluded=True),
     ):
         case = study(reviewed(), dismissed, other)
@@ -206,7 +206,7 @@ def crossed(cell, chromosome, at):
 def test_every_class_is_cleared_in_two_cells_and_a_crossing_does_not_count():
     def all_cleared(cell):
         for label in CLASSES:
-            cell = clearing.clear(cell, label, True)
+            cell = clearing.clear(cell, label)
         return cell
 
     whole = edits.change_each(
@@ -220,15 +220,42 @@ def test_every_class_is_cleared_in_two_cells_and_a_crossing_does_not_count():
 
     high, low = crossed(done, 7, 0.2), crossed(done, 7, 0.8)
     case = study(done, high, high, crossed(whole, 7, 0.2), crossed(whole, 7, 0.8), study_type=study_type)
-    assert clearing.progress(case)["7"] == clearing.Progress((1, 2, 3), 1, 2, (5,))
+    seven = clearing.progress(case)["7"]
+    assert (seven.cleared, seven.times, seven.following) == ((1, 2, 3), (1, 2), (5,))
     assert kinds(study(done, high, low, study_type=study_type)) == []
     stuck = study(done, high, high, study_type=study_type)
     assert (
         "Not every band of 7 could be compared in 2 cells."
         in compose(settled(stuck, "no_more_cells")).limitations
     )
-    one_seven = clearing.clear(edits.remove(done, [7]), "7", True)
+    one_seven = clearing.clear(edits.remove(done, [7]), "7")
     assert clearing.progress(study(done, done, one_seven, study_type=study_type))["7"].cleared == (1, 2)
+
+
+def test_each_arm_is_cleared_by_itself_and_a_class_needs_both():
+    whole, study_type = reviewed(), replace(LENIENT, cleared=2)
+    short, long, both = (clearing.clear(whole, "7", arms) for arms in ("p", "q", "pq"))
+    seven = clearing.progress(study(short, short, long, study_type=study_type))["7"]
+    assert (seven.times, seven.done, seven.following) == ((2, 1), False, (1,))
+    assert clearing.progress(study(short, long, both, study_type=study_type))["7"].done
+    assert clearing.cleared(clearing.tick(both, "7", "p", wanted=False), "7") == ("q",)
+    assert not clearing.ticked(edits.turn(both, [7]), "7")
+
+
+def test_a_tick_accepts_no_proposal_and_dismisses_no_flag():
+    proposed, odd = clearing.tick(PROPOSED, "7", "pq"), clearing.tick(flagged(reviewed(), 7), "7", "pq")
+    assert proposed.chromosomes == PROPOSED.chromosomes and odd.chromosome(7).open_flag
+    assert not clearing.cleared(proposed, "7") and not clearing.cleared(odd, "7")
+    assert clearing.cleared(findings.dismiss(odd, [7]), "7") == ("p", "q")
+
+
+def test_clearing_one_arm_leaves_a_flag_in_the_other_open():
+    def far_down(c):
+        return replace(c, reading=replace(c.reading, odd_span=(0.8, 0.9)))
+
+    odd = edits.change_each(flagged(PROPOSED, 7), [7], far_down)
+    assert clearing.clear(odd, "7", "p").chromosome(7).open_flag
+    assert clearing.clear(odd, "7", "q").chromosome(7).dismissed
 
 
 def test_a_woman_has_no_y_to_clear():

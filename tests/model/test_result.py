@@ -117,9 +117,9 @@ def test_what_no_chromosome_can_carry_is_refused(text):
 
 
 def test_a_cleared_pair_lapses_when_it_changes():
-    cell = clearing.clear(reviewed(), "4", True)
-    assert clearing.is_cleared(cell, "4") and not clearing.is_cleared(cell, "5")
-    assert not clearing.is_cleared(edits.swap(cell, 4, 5), "4")
+    cell = clearing.clear(reviewed(), "4")
+    assert clearing.cleared(cell, "4") and not clearing.cleared(cell, "5")
+    assert not clearing.cleared(edits.swap(cell, 4, 5), "4")
 
 
 TERMS = st.sampled_from(

@@ -184,7 +184,7 @@ def test_no_field_of_free_text_reaches_the_copy(tmp_path):
     with Editor.create(tmp_path / "case.karyo") as editor:
         editor.add_images([("cell.png", standin.png())])
         editor.take_proposal(1, standin.Metaphase(standin.pixels()).propose())
-        editor.edit(1, "Review", lambda c: clearing.clear(counting.confirm(review.accept_rest(c)), "1", True))
+        editor.edit(1, "Review", lambda c: clearing.clear(counting.confirm(review.accept_rest(c)), "1"))
         case = typed_everywhere(editor.case)
         assert case.cells[0].slide == case.record.study_type.name == MARK
         assert anonymous.write(case, editor.pixels, tmp_path / "copy.karyo").cells == 0

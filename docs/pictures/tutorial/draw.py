@@ -93,7 +93,9 @@ def review(hand):
 def conclude():
     press("Ctrl+2")
     picture("compare")
-    press(*["Space"] * 24)
+    for _ in range(24):
+        QTest.qWait(PAUSE)
+        press("Space")
     press("F2")
     fill("Practice case")
     click("Save")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec
 from PySide6.QtWidgets import QWidget
 
 from karyodesk.editor.user_data import UserData
+from karyodesk.gui.bench.page import BenchPage
 from karyodesk.gui.files.cases import Cases
 from karyodesk.gui.help.context_help import ContextHelp
 from karyodesk.gui.lab.staff import Staff
@@ -37,6 +38,7 @@ class Context:
     reporter: Reporter
     navigator: ReviewNavigator
     workspace: Callable[[], Workspace]
+    bench: Callable[[], BenchPage]
     teach: Callable[[], None]
     help: ContextHelp
 

@@ -119,7 +119,7 @@ class Commands:
         for action, pages, applies in self._conditions:
             action.setEnabled(state.page in pages and bool(applies(context)))
         for shortcut in self._class_keys:
-            shortcut.setEnabled(state.page == "Cell")
+            shortcut.setEnabled(state.page in ("Cell", "Compare"))
         for row in self._rows:
             if row.checked:
                 self[row.name].setChecked(bool(row.checked(context)))

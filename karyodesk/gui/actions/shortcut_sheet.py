@@ -31,7 +31,7 @@ GESTURES: dict[str, Section] = {
         ("Into another program", "Drag the heading"),
     ],
     "In both views": [("Move the centromere", "Drag the round handle"), ("Zoom; pan", "Wheel; right button")],
-    "On the Compare page": [("Change the class", "Left; Right"), ("Clear the framed pairs", "Space")],
+    "On the Compare page": [("Go to a class", "Type 1–22, X, Y; 0"), ("Scroll; zoom", "Wheel; Ctrl+wheel")],
 }
 
 

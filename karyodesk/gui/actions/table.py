@@ -8,6 +8,7 @@ from karyodesk.editor.clusters import MOST_CHOSEN
 from karyodesk.gui.actions import handlers
 from karyodesk.gui.actions.action import Action, Menu, on
 from karyodesk.gui.actions.assay_menu import ASSAY
+from karyodesk.gui.actions.bench_menu import BENCH
 from karyodesk.gui.actions.handlers import has_case, has_cell, has_chromosomes, has_classes, has_selection
 from karyodesk.gui.actions.shortcut_sheet import ShortcutSheet
 from karyodesk.gui.case.case_form import CaseForm
@@ -337,7 +338,20 @@ HELP = Menu("Hel&p", pages=PAGES, items=(
 ))
 # fmt: on
 
-MENUS: tuple[Menu, ...] = (FILE, EDIT, CHROMOSOME, CELL, CASE, TOOLS, KARYOGRAM, ASSAY, REPORT, VIEW, HELP)
+MENUS: tuple[Menu, ...] = (
+    FILE,
+    EDIT,
+    CHROMOSOME,
+    CELL,
+    CASE,
+    TOOLS,
+    KARYOGRAM,
+    BENCH,
+    ASSAY,
+    REPORT,
+    VIEW,
+    HELP,
+)
 TOOL_BUTTONS = tuple(action.name for action in TOOLS.actions() if action.icon)
 TOOLBAR = (  # the last group stands at the far end
     ("Add Images…", "Undo", "Redo"),

@@ -1,11 +1,13 @@
-"""Typing a class for the selection. "1" and "2" wait a moment for a second digit."""
+"""Typing a class for the selection, or for the bench. "1" and "2" wait a moment for a second digit."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer
 
 from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
 from karyodesk.model import sizes
-from karyodesk.model.proposal import MARKER
+from karyodesk.model.proposal import CLASSES, MARKER
 
 KEYS = "0123456789XY"
 PATIENCE_MS = 900
@@ -22,6 +24,9 @@ class TypedClass(QObject):
         session.about_to_act.connect(self.finish)
 
     def press(self, key: str) -> None:
+        if self._session.state.page == "Compare":
+            self._turn_bench(key)
+            return
         if not self._session.selection:
             self._session.message.emit("Select a chromosome first, then type its number.")
             return
@@ -42,5 +47,12 @@ class TypedClass(QObject):
     def finish(self) -> None:
         typed, self._typed = self._typed, ""
         self._timer.stop()
-        if typed:
+        if typed and self._ids:
             gestures.classify(self._session, self._ids, MARKER if typed == "0" else typed)
+
+    def _turn_bench(self, key: str) -> None:
+        """It changes nothing in the case, and so need not wait for the second digit."""
+        self._typed, self._ids = self._typed + key if self._typed + key in CLASSES else key, ()
+        self._timer.start()
+        label = MARKER if self._typed == "0" else self._typed
+        self._session.show(bench=replace(self._session.state.bench, label=label))

@@ -7,10 +7,9 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QToolButton, QWidget
 
-from karyodesk.gui.compare import compare_cards
-from karyodesk.gui.compare.compare_cards import CompareCards
+from karyodesk.gui.bench.lineup import Lineup
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.forms import Form
@@ -85,14 +84,10 @@ class SettleForm(Form):
     def _show_cells(self) -> None:
         self.body.addWidget(theme.label("A click opens the cell.", "quiet"))
         if 0 < len(self._check.labels) <= MOST_CLASSES:
-            self.cards = CompareCards(self._session, ticks=False, aside=self._check.kind == "recurring_aside")
-            self.cards.picked.connect(self._open)
-            view = QScrollArea(widgetResizable=True)
-            view.setFrameShape(QScrollArea.Shape.NoFrame)
-            view.setWidget(self.cards)
-            view.setMinimumHeight(compare_cards.HEIGHT + 2 * compare_cards.GAP + 2)
-            self.cards.show_classes(self._check.labels, self._cells)
-            self.body.addWidget(view, 1)
+            self.lineup = Lineup(self._session, aside=self._check.kind == "recurring_aside")
+            self.lineup.picked.connect(self._open)
+            self.lineup.show_classes(self._check.labels, self._cells)
+            self.body.addWidget(self.lineup, 1)
             self.resize(880, min(640, self.screen().availableSize().height() - 70))
         elif len(self._cells) <= MOST_SPREADS and all(cell.chromosomes for cell in self._cells):
             self.body.addLayout(theme.row(*map(self._spread, self._cells)))

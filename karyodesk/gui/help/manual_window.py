@@ -122,7 +122,7 @@ class ManualWindow(QWidget):
         QShortcut(QKeySequence.StandardKey.Cancel, self, self.close)
 
     def open(self, topic: str) -> None:
-        """`topic` is a link from the index, such as tasks/cases.md#compare."""
+        """`topic` is a link from the index, such as tasks/cases.md#counting."""
         self.search.clear()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()

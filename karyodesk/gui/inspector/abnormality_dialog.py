@@ -95,6 +95,12 @@ class AbnormalityDialog(Form):
         self.views[1].abnormal = next((each for each in partners if each != self._own.id), None)
         self.field.set_text(text)
 
+    def start_at(self, fraction: float) -> None:
+        """With a breakpoint at that place on the chromosome, whichever kind is then chosen."""
+        self.views[0].breaks = []
+        self.views[0].point_at(self._own.id, fraction)
+        self.kind.activated.connect(lambda: self.views[0].point_at(self._own.id, fraction))
+
     def store(self) -> bool:
         text = str(findings.statement(self.text.text()))
         everywhere = self.everywhere.isChecked() and self._abnormality is not None
@@ -213,12 +219,12 @@ class AbnormalityDialog(Form):
         mine.derivative = theirs.derivative = None
         self._offer_partners(exchange)
         for view in self.views:
-            view.level = self.level.value
+            view.level, view.kind = self.level.value, kind
             shown = self._in_class(view.label) + (
                 [self._own] if view is mine else self._in_class(MARKER) if exchange else []
             )
             shown.sort(key=lambda c: c.id == view.abnormal)  # next to its derivative
-            view.figures = [figures.figure(self._source, self._cell, c) for c in shown]
+            view.figures = [figures.figure(self._source, self._cell, c, level=view.level) for c in shown]
             view.update()
         if term:
             with suppress(IscnError):  # what has no drawing can still be recorded

@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QWidget
 
 from karyodesk.analysis.classification.characteristic import Band
 from karyodesk.analysis.shape.band_profile import PLACES
-from karyodesk.gui.inspector.inspection import InspectedChromosome, Inspection
+from karyodesk.gui.inspector.inspection import Inspection
 from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import figures, marks
+from karyodesk.gui.widgets.figures import Figure
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.model.proposal import Stain, point_along
 from karyodesk.page import renderer
 from karyodesk.page.geometry import Box
-from karyodesk.page.ideogram import draw_ideogram, stripes
+from karyodesk.page.ideogram import draw_ideogram
 
 NAMES, IDEOGRAM, HANDLES = 38, 14, 20  # the columns' widths, in screen pixels
 GAP, MARGIN, CAPTION = 8, 12, 20
@@ -29,7 +30,7 @@ CHART = 0.17  # of the height, for the profiles
 
 @dataclass(frozen=True)
 class Column:
-    subject: InspectedChromosome
+    subject: Figure
     box: QRectF
     top: float  # of the p end
     height: float  # from there to the q end
@@ -64,7 +65,7 @@ class BandView(QWidget):
         room = self.width() - left - GAP * len(seen.subjects)
         tall = self.chart().top() - 2 * MARGIN
         breadth = sum(s.transform.extent.width for s in seen.subjects)
-        scale = min(tall / length, room / breadth, WIDEST / seen.width)
+        scale = min(tall / length, room / breadth, WIDEST / seen.subjects[0].typical)
         waist, x, columns = MARGIN + (tall - length * scale) / 2 + above * scale, float(left), []
         for s in seen.subjects:
             top = waist - s.p_arm * scale
@@ -88,9 +89,7 @@ class BandView(QWidget):
         return [(at, QPointF(own.box.left() - HANDLES / 2, own.y(at))) for at in self._inspection.candidates]
 
     def striking(self) -> list[Band]:
-        """The selected chromosome's characteristic bands. A solid stain has none."""
-        seen = self._inspection
-        return seen.subjects[0].striking if seen and seen.cell.stain != "solid" else []
+        return self._inspection.striking if self._inspection else []
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -114,6 +113,7 @@ class BandView(QWidget):
             self._draw_profiles(painter, columns, ink, seen.cell.stain)
             for column in columns:
                 painter.drawImage(column.box, column.subject.picture)
+                figures.draw_crossings(painter, column.subject, column.box)
                 figures.draw_flag(painter, column.subject.chromosome, column.subject.transform, column.box)
             self._draw_key(painter, len(columns) > 1, ink)
             self._draw_marks(painter, columns[0])
@@ -156,14 +156,14 @@ class BandView(QWidget):
         if not (pointed := self._pointed()):
             return ""
         column, at = pointed
-        drawn = stripes(column.subject.strand, column.subject.fit)
-        return next((s.chromosome + s.band for s in drawn if s.top <= at < s.bottom), "")
+        stripe = figures.stripe_at(column.subject.stripes, at)
+        return stripe.chromosome + stripe.band if stripe else ""
 
     def _candidate_at(self, position: QPointF) -> float | None:
         near = [(marks.distance(place, position), at) for at, place in self.candidates()]
         return min(near)[1] if near and min(near)[0] <= marks.REACH else None
 
-    def _homologue_at(self, position: QPointF) -> InspectedChromosome | None:
+    def _homologue_at(self, position: QPointF) -> Figure | None:
         return next((c.subject for c in self.columns()[1:] if c.box.contains(position)), None)
 
     def _draw_ideogram(self, painter: QPainter, own: Column, ink: QColor, stain: Stain | None) -> None:
@@ -171,7 +171,7 @@ class BandView(QWidget):
         if not strand:
             return
         draw_ideogram(painter, Box(NAMES, own.top, IDEOGRAM, own.height), strand, ink, 1, fit, stain)
-        figures.draw_band_names(painter, stripes(strand, fit), QRectF(0, own.top, NAMES - 3, own.height), ink)
+        figures.draw_band_names(painter, own.subject.stripes, QRectF(0, own.top, NAMES - 3, own.height), ink)
 
     def _draw_striking(self, painter: QPainter, own: Column) -> None:
         chart = self.chart()

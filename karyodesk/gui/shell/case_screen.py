@@ -10,9 +10,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from karyodesk.editor.editor import Editor
+from karyodesk.gui.bench.page import BenchPage
 from karyodesk.gui.case.check_list import CheckList
 from karyodesk.gui.case.result_page import ResultPage
-from karyodesk.gui.compare.compare_page import ComparePage
 from karyodesk.gui.files.cases import Cases
 from karyodesk.gui.report.report_page import ReportPage
 from karyodesk.gui.report.reporter import Reporter
@@ -43,7 +43,7 @@ class CaseScreen(QWidget):
         lists = [CheckList(session, lambda: reporter.current().letterhead.name) for _ in range(2)]
         for each in lists:
             each.place_requested.connect(self._go_to)
-        self.compare, self.result = ComparePage(session), ResultPage(session, lists[0])
+        self.compare, self.result = BenchPage(session, action), ResultPage(session, lists[0])
         self.report, details = ReportPage(session, reporter, action, lists[1]), action("Case Details…")
         self.signed = theme.label("", "signed")
         self._pages = QStackedWidget()

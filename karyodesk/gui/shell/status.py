@@ -14,7 +14,7 @@ from karyodesk.model.assay import assay_of
 from karyodesk.model.status import repeats
 
 REMARK_MS = 8000
-COMPARE_HINT = "← and → change the class · Clear a pair once you have compared it band by band"
+COMPARE_HINT = "Space clears the cells on show, P and Q one arm · ← → change the class · Shift+A records"
 
 
 class ReadOnlyBanner(QFrame):

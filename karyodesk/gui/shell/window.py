@@ -69,7 +69,7 @@ class Window(QMainWindow):
         self.help = ContextHelp(self, lambda: self.case_screen.page if self.session.editor else self.start)
         context = Context(
             self, self.session, user_data, self.preferences, self.cases, self.staff, self.reporter,
-            self.navigator, lambda: self.workspace, self.teach, self.help,
+            self.navigator, lambda: self.workspace, lambda: self.case_screen.compare, self.teach, self.help,
         )  # fmt: skip
         self.commands = Commands(self, context)
         self.help.offer_in_dialogs(self.commands["Manual"])

@@ -12,8 +12,9 @@ from karyodesk.editor.clusters import Cut, Way
 from karyodesk.editor.editor import Editor
 from karyodesk.editor.review import Doubt
 from karyodesk.editor.update import CellUpdate, Update
+from karyodesk.iscn.bands import Level
 from karyodesk.model.assay import assay_of
-from karyodesk.model.case import Case, Cell, Chromosome
+from karyodesk.model.case import LABELS, Case, Cell, Chromosome
 from karyodesk.model.people import Person
 from karyodesk.model.report import Letterhead
 from karyodesk.storage.case_file import SignedError
@@ -55,6 +56,18 @@ class Access:
         return cls(editor.path, locked, editor.awaits_person, signatures, editor.file.reason_to_amend)
 
 
+@dataclass(frozen=True)
+class Bench:
+    """How the Compare page shows its class. It acts on every copy, on top of each cell's own settings."""
+
+    label: str = LABELS[0]
+    zoom: float = 1.0  # 1 fits the page
+    contrast: float = 0.0  # -1 to 1
+    brightness: float = 0.0  # -1 to 1
+    straight: bool = False
+    bands: Level | None = None  # of the ideogram; None follows the visible cell
+
+
 @dataclass(frozen=True, eq=False)
 class ViewState:
     # What the reader has chosen.
@@ -66,6 +79,7 @@ class ViewState:
     way: Way | None = None  # the one of `ways` that is being previewed
     visiting: Doubt | None = None  # the item of `queue` that Tab led to
     revision: int = 0  # an earlier one of the report, on the Report page
+    bench: Bench = Bench()
     tool: Tool = Tool.POINTER
     brush: float = 0.25  # its radius, in chromosome widths
     snap: bool = True  # an outline, the brush and the eraser stop at a chromosome's edge

@@ -149,9 +149,18 @@ def draw_number(
     draw_tag(painter, centre, text, ink, faded("black" if dark_field else "white", 150))
 
 
-def draw_tick(painter: QPainter, centre: QPointF) -> None:
-    painter.setPen(pen(THEME.reviewed, 1.7))
+def draw_tick(painter: QPainter, centre: QPointF, colour: str = THEME.reviewed) -> None:
+    painter.setPen(pen(colour, 1.7))
     painter.drawPolyline([centre + QPointF(-3.5, 0), centre + QPointF(-1, 2.5), centre + QPointF(3.5, -3)])
+
+
+def draw_across(painter: QPainter, left: QPointF, right: QPointF, colour: str) -> None:
+    """Marks a place on a chromosome: strongly beside it, and faintly over it, so that it hides no band."""
+    painter.setPen(faded(colour, 110))
+    painter.drawLine(left, right)
+    painter.setPen(pen(colour, 2))
+    painter.drawLine(left - QPointF(7, 0), left - QPointF(1, 0))
+    painter.drawLine(right + QPointF(1, 0), right + QPointF(7, 0))
 
 
 def centromere_sides(

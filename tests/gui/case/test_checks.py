@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from karyodesk.editor import review
 from karyodesk.gui.case.settle_form import SettleForm
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
-from karyodesk.model import clearing, edits, findings, summary, tally
+from karyodesk.model import edits, findings, summary, tally
 from karyodesk.model.result import result
 from karyodesk.model.status import status
 from tests import signers, simulated
@@ -81,7 +81,7 @@ def test_a_chromosome_removed_from_two_cells_is_shown_and_counted_again(study):
     hand.session.edit_cells([1, 2], "Remove", lambda cell: edits.remove(cell, [cell.in_class("21")[0].id]))
     follow(hand, "recurring_aside", "settle")
     form = hand.dialog(SettleForm)
-    hand.wait(lambda: len(form.cards.placed(1)) == 3)
+    hand.wait(lambda: len(form.lineup.placed(form.lineup.cells[1].id)) == 3)
     form.reject()
     answer(hand, "recurring_aside", "They are chromosomes")
     assert result(hand.session.case).karyotype == "47,XY,+21[2]"
@@ -98,20 +98,11 @@ def test_enter_leaves_a_flag_open_and_dismissing_it_in_two_cells_is_raised(study
     assert "recurring_flag" in open_kinds(hand)
 
 
-def test_one_key_clears_the_class_on_show_and_turns_to_the_next(study):
+def test_the_check_of_uncleared_classes_leads_to_the_bench(study):
     hand = study(*["46,XY"] * 3)
-    page = hand.window.case_screen.compare
     follow(hand, "uncleared", "mend")
-    page.choose("2")
-    page.clear.click()
-    assert "unseen" in hand.remark and not any(cell.cleared for cell in hand.session.case.cells)
-    for _ in range(24):
-        hand.wait(lambda: all(page.cards.is_in_sight(cell.id) for cell in hand.session.case.cells))
-        hand.keys("Space")
+    hand.clear_classes(24)
     assert hand.remark == "Every class is cleared." and "uncleared" not in open_kinds(hand)
-    assert {len(each.cleared) for each in clearing.progress(hand.session.case).values()} == {2}
-    hand.keys("Ctrl+Z")
-    assert page.classes["1"].text() == "1" and page.classes["2"].text() == "2 ✓"
 
 
 def test_breakpoints_markers_and_a_transplant_are_answered_where_they_are_asked(study):

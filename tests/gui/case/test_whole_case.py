@@ -64,9 +64,7 @@ def test_a_mosaic_with_two_random_losses_ends_on_a_signed_report(mosaic, tmp_pat
     page = screen.report
     assert [check.kind for check in page.checks.checks] == ["uncleared", "no_patient", "no_laboratory"]
     hand.keys("Ctrl+2")
-    for _ in range(23):
-        hand.wait(lambda: all(screen.compare.cards.is_in_sight(c.id) for c in screen.compare.cards.cells[:4]))
-        hand.keys("Space")
+    hand.clear_classes(23)
     hand.window.user_data.keep_letterhead(signers.LETTERHEAD)
     hand.keys("Ctrl+4")
     assert "name or number" in page.checks.items[0].text() and not page.analyst.isEnabled()

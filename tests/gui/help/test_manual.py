@@ -59,8 +59,8 @@ def test_f1_opens_the_page_for_the_screen_or_the_dialog_at_hand(launch):
     hand.settle()
     hand.keys("F1")
     assert manual.page == MANUAL / "tasks/editor.md"
-    hand.keys("Ctrl+2", "F1")
-    assert manual.page == MANUAL / "tasks/cases.md" and heading_on_show(manual) == "Compare"
+    hand.keys("Ctrl+3", "F1")
+    assert manual.page == MANUAL / "tasks/cases.md" and heading_on_show(manual) == "The result"
     hand.keys("Ctrl+4", "F1")
     assert manual.page == MANUAL / "tasks/report.md"
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from karyodesk.gui.cells.cell_form import CellForm
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
 from karyodesk.iscn.kinds import KINDS
-from karyodesk.model import clearing, edits, tally
+from karyodesk.model import edits, tally
 from karyodesk.model.result import result
 from karyodesk.model.status import status
 from tests import simulated
@@ -56,23 +56,15 @@ def test_a_recurring_flag_is_recorded_and_a_lone_one_dismissed(launch, tmp_path)
     hand.press(hand.dialog(AbnormalityDialog), "Return")
     hand.turn_to("3.png")
     hand.keys("Ctrl+Return", "Ctrl+2", "Del")
-    page, index = (
-        hand.window.case_screen.compare,
-        [cell.name for cell in hand.session.state.order].index("3.png"),
-    )
-    page.click.setCurrentIndex(1)
+    page = hand.window.case_screen.compare
     for label in ("9", "22"):
         assert status(hand.cell) is None
         hand.click(hand.on(page.classes[label]))
-        hand.wait(lambda: page.cards.placed(index))
-        [box] = [box for figure, box in page.cards.placed(index) if figure.chromosome.open_flag]
-        hand.click(hand.on(page.cards, box.center()))
+        page.click.setCurrentText(f"records {TERM}")
+        [box] = [box for figure, box in hand.bench().placed(hand.cell.id) if figure.chromosome.open_flag]
+        hand.click(hand.on(page.lineup, box.center()))
     assert result(hand.session.case).karyotype == f"46,XY,{TERM}[3]"
 
-    hand.keys("Left")
-    hand.wait(lambda: page.cards.placed(index))
-    hand.click(hand.on(page.cards, page.cards.tick_box(index).center()))
-    assert clearing.is_cleared(hand.cell, "21") and "cleared in 1 of 2" in page.headline.text()
     before = hand.session.case
     hand.keys("Ctrl+W")
     hand.click(hand.row(hand.window.start.cases.list, 0))

@@ -1,0 +1,1 @@
+"""The comparing bench, which is the Compare page."""
