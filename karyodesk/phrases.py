@@ -1,6 +1,7 @@
 """The English of numbers and lists, for every sentence that the program writes."""
 
 from collections.abc import Sequence
+from datetime import date
 
 
 def plural(number: int, noun: str, irregular: str = "") -> str:
@@ -15,6 +16,11 @@ def counted(number: int, noun: str, irregular: str = "") -> str:
 def listed(names: Sequence[str]) -> str:
     """Such as "1, 2 and X"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def day(when: date) -> str:
+    """Such as "3 Apr 2024", which no country reads another way."""
+    return f"{when.day} {when:%b %Y}"
 
 
 def capitalised(text: str) -> str:

@@ -14,6 +14,7 @@ BENCHMARKS = (
     "methods",
     "assays",
     "volume",
+    "worklist",
     "constants",
 )
 

@@ -13,7 +13,7 @@ from karyodesk.analysis import lab_profile
 from karyodesk.editor.editor import Editor
 from karyodesk.model.record import Lab
 from karyodesk.model.report import Letterhead, Paper
-from karyodesk.storage import atomic, catalogue
+from karyodesk.storage import atomic
 from karyodesk.storage.case_file import SUFFIX, CaseFileError
 from karyodesk.storage.case_lock import writer_lock
 from karyodesk.storage.lab_file import LabFile, LabFileError
@@ -29,6 +29,7 @@ class UserData:
         self.folder = folder
         self._unnamed = folder.resolve() / "Unnamed cases"
         self._recent = folder / "recent.json"
+        self.index = folder / "worklist.sqlite"
         self._cases_folder = folder / "cases-folder.json"
         self.cases_folder = next(iter(_read_paths(self._cases_folder)), None)
 
@@ -116,10 +117,10 @@ class UserData:
     def is_unnamed(self, path: Path) -> bool:
         return path.parent == self._unnamed
 
-    def cases(self, folder: Path | None = None) -> list[tuple[Path, datetime]]:
-        """With those in `folder`, which may raise OSError, and the time of the last change, latest first."""
-        found, filed = {}, catalogue.cases_in(folder) if folder else []
-        for path in (*self._unnamed.glob(f"*{SUFFIX}"), *self._remembered(), *filed):
+    def cases(self) -> list[tuple[Path, datetime]]:
+        """The recent and the unnamed ones, with the time of their last change, latest first."""
+        found = {}
+        for path in (*self._unnamed.glob(f"*{SUFFIX}"), *self._remembered()):
             with suppress(OSError):  # a share that is away today may be back tomorrow
                 found[path] = datetime.fromtimestamp(path.stat().st_mtime)
         return sorted(found.items(), key=lambda entry: entry[1], reverse=True)

@@ -13,6 +13,7 @@ EDITIONS: tuple[Edition, ...] = get_args(Edition)
 Mos = Literal["constitutional", "always", "never"]  # in which studies "mos" is written
 Sex = Literal["", "female", "male", "other"]
 Recipient = Literal["", "XX", "XY"]
+EARLIEST_YEAR = 1900
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class StudyType:
     needs: Counts
     neoplastic: bool = False
     cleared: int = 2  # the cells in which each class is to be compared band by band
+    days: int = 0  # from a specimen's receipt until its report is due; 0 for no such day
 
 
 CONSTITUTIONAL = StudyType("Constitutional", Counts(20, 5, 2))

@@ -125,6 +125,10 @@ class LabSettings:
                     atomic.write(copy, data)
         return copy
 
+    def fetch_all(self) -> None:
+        for file in (PROFILE, *(setting.file for setting in SETTINGS)):
+            self.fetch(file)
+
     def join(self, source: Path | None = None) -> list[str]:
         """Gives the lab what `source` has and it lacks. Returns the titles of those in which the two differ.
 
@@ -142,8 +146,7 @@ class LabSettings:
             if (profile := _content(source / PROFILE)) and not _offer(profile, self.folder / PROFILE):
                 differing.append("lab profile")
             self._copy.mkdir(parents=True, exist_ok=True)
-        for file in (PROFILE, *(setting.file for setting in SETTINGS)):
-            self.fetch(file)
+        self.fetch_all()
         return differing
 
     def _bring(self, setting: Setting[T], ours: T) -> bool:

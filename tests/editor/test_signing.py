@@ -225,7 +225,7 @@ def test_the_case_list_gives_the_signed_result_and_its_patient_and_never_a_later
     sign(ready, "analyst")
     entry = catalogue.entry(ready.path)
     assert (entry.karyotype, entry.signed.patient, entry.amending) == ("46,XX", "Test Patient", True)
-    assert entry.matches("test 46,XX") and entry.matches("another") and not entry.matches("+21")
+    assert [word in entry.text for word in ("test", "46,xx", "another", "+21")] == [True, True, True, False]
     sign(ready, "reviewer")
     entry = catalogue.entry(ready.path)
     assert (entry.karyotype, entry.signed.patient, entry.amending) == ("47,XX,+21", "Another", False)

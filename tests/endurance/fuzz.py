@@ -139,7 +139,7 @@ def case(number):
     if forged := number % 2:
         forge_checksums(path)
     data = path.read_bytes()
-    catalogue.entry(path).matches("test")
+    catalogue.entry(path)
     try:
         editor = Editor.open(path)
     except CaseFileError as error:

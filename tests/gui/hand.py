@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from karyodesk.gui.lab.identity import NEW
 from karyodesk.gui.report.sign_form import AmendForm, SignForm
+from karyodesk.gui.start.case_table import COLUMNS
 from karyodesk.gui.widgets import marks
+from karyodesk.storage import catalogue
 from tests import cases, printed, standin
 
 PASSPHRASE = "words for a test"
@@ -82,6 +84,23 @@ class Hand:
 
     def row(self, rows, number):
         return self.on(rows.viewport(), rows.visualItemRect(rows.item(number)).center())
+
+    def listed(self):
+        """The worklist's rows by their headings, once it has caught up with the files."""
+        data = self.window.user_data
+        paths = {*dict(data.cases()), *(catalogue.cases_in(data.cases_folder) if data.cases_folder else ())}
+        entries = set(map(catalogue.entry, paths))
+        self.wait(lambda: set(self.window.cases.lab.entries) == entries)
+        model = self.window.start.cases.table.model()
+        return [
+            {column.title: model.index(row, n).data() for n, column in enumerate(COLUMNS)}
+            for row in range(model.rowCount())
+        ]
+
+    def open_listed(self, row):
+        self.listed()
+        table = self.window.start.cases.table
+        self.double_click(self.on(table.viewport(), table.visualRect(table.model().index(row, 0)).center()))
 
     def click(self, place, modifier=PLAIN, button=LEFT):
         QTest.mouseClick(self.window.windowHandle(), button, modifier, place)

@@ -15,6 +15,7 @@ from karyodesk.gui.help.context_help import ContextHelp
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.review.navigator import ReviewNavigator
+from karyodesk.gui.start.worklist import Worklist
 from karyodesk.gui.state.preferences import Preferences
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Page, ViewState
@@ -41,6 +42,7 @@ class Context:
     bench: Callable[[], BenchPage]
     teach: Callable[[], None]
     help: ContextHelp
+    worklist: Worklist
 
     @property
     def state(self) -> ViewState:

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QDialog, QWidget
+
 from karyodesk.gui.actions.action import Context
 from karyodesk.gui.files import output
 from karyodesk.gui.lab.people_forms import SignInForm, ask
 from karyodesk.gui.report.sign_form import SignForm
+from karyodesk.gui.start.assign_form import AssignForm
 from karyodesk.gui.state import case_gestures
 from karyodesk.gui.state.preferences import PANES
 from karyodesk.gui.state.view_state import Tool
@@ -99,6 +102,23 @@ def withdraw_amendment(c: Context) -> None:
 def sign_in(c: Context) -> None:
     if not any(form.isVisible() for form in c.window.findChildren(SignInForm)):
         ask(c.window, lambda parent: SignInForm(parent, c.staff))
+
+
+def assign(c: Context) -> None:
+    """The open case, or else those that are selected in the worklist."""
+    entries = [] if c.state.editor else c.worklist.assignable
+
+    def form(parent: QWidget) -> QDialog:
+        if c.staff.lab.read().roster.active and not c.state.person:  # the history names who did it
+            signing_in = SignInForm(parent, c.staff)
+            signing_in.accepted.connect(lambda: assign(c))
+            return signing_in
+        return AssignForm(parent, c.session, c.staff, c.cases.lab, entries)
+
+    if entries or c.state.editor:
+        ask(c.window, form)
+    else:
+        dialogs.message(c.window, "Select one or more unsigned cases in the worklist first.")
 
 
 def choose_theme(name: str, c: Context) -> None:

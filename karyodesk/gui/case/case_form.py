@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import words
-from karyodesk.gui.widgets.forms import Choice, Form
+from karyodesk.gui.widgets.forms import Choice, Form, typed_date
 from karyodesk.model.edits import EditError
 from karyodesk.model.record import Recipient, Sex, StudyType
 from karyodesk.storage.case_file import CaseFileError
@@ -33,7 +33,6 @@ LABELS = {
     "received": "Received",
     "referrer": "Referrer",
 }
-EARLIEST_YEAR = 1900
 
 
 class CaseForm(Form):
@@ -97,15 +96,7 @@ class CaseForm(Form):
 
 
 def _date(label: str, text: str) -> date | None:
-    """The year comes first, since 03/04 is March in one lab and April in the next."""
-    if not text:
-        return None
-    try:
-        found = date(*map(int, re.split(r"[-/.]", text)))
-        if found.year < EARLIEST_YEAR:
-            raise ValueError(text)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise EditError(f"{label}: write a date as year, month and day, as in 2024-03-31.") from error
-    if found > date.today():
+    found = typed_date(label, text)
+    if found and found > date.today():
         raise EditError(f"{label}: {found} is in the future.")
     return found

@@ -16,6 +16,7 @@ from karyodesk.editor.stacks import Intake
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.files import reading
 from karyodesk.gui.files.intake_dialog import IntakeDialog
+from karyodesk.gui.files.lab_cases import LabCases
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
 from karyodesk.model.assay import Assay, assay_of
@@ -31,11 +32,11 @@ IMAGE_KINDS = f"Images ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in i
 
 class Cases(QObject):
     opening = Signal()  # a case is about to be shown
-    recent_changed = Signal()
 
     def __init__(self, window: QWidget, session: Session, user_data: UserData) -> None:
         super().__init__(window)
         self._window, self._session, self._user_data = window, session, user_data
+        self.lab = LabCases(session, user_data)
         self.folder = Path.home()  # where the reader last took a file from, or put one
 
     def choose_images(self) -> None:
@@ -90,6 +91,18 @@ class Cases(QObject):
 
     def choose_case(self) -> None:
         dialogs.choose_files(self._window, "Open Case", self.folder, f"Cases (*{SUFFIX})", self.open)
+
+    def choose_cases_folder(self) -> None:
+        def chosen(folder: Path) -> None:
+            with self._reporting():
+                if note := self._user_data.join_lab(folder):
+                    dialogs.message(self._window, note)
+                self.lab.changed.emit()
+                self.lab.look()
+
+        dialogs.choose_folder(
+            self._window, "Cases Folder", self._user_data.cases_folder or Path.home(), chosen
+        )
 
     def open_sample(self) -> None:
         self._import(sample_images(), None, simulated=True)
@@ -157,7 +170,7 @@ class Cases(QObject):
     def _forget(self, path: Path) -> None:
         with self._reporting():
             self._user_data.forget(path)
-        self.recent_changed.emit()
+        self.lab.look()
 
     def _continue_in(self, path: Path) -> None:
         if not (editor := self._session.editor):
@@ -228,7 +241,6 @@ class Cases(QObject):
         self._session.set_editor(editor)
         if spent:
             self._forget(spent)
-        self.recent_changed.emit()
 
     def _is_sample(self) -> bool:
         return any(cell.simulated for cell in self._session.case.cells)

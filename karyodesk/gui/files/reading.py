@@ -12,8 +12,6 @@ from karyodesk.gui.widgets import dialogs
 from karyodesk.model.case import Case
 from karyodesk.storage import images, inputs
 
-FAULTS_LISTED = 10
-
 
 def new_images(
     window: QWidget, paths: Sequence[Path], case: Case
@@ -54,6 +52,4 @@ def progress(window: QWidget, steps: int) -> Iterator[QProgressDialog]:
 
 
 def name_faults(window: QWidget, faults: list[str]) -> None:
-    if faults:
-        more = [f"and {len(faults) - FAULTS_LISTED} more"] if len(faults) > FAULTS_LISTED else []
-        dialogs.message(window, "\n".join(["Not opened:", *faults[:FAULTS_LISTED], *more]))
+    dialogs.list_faults(window, "Not opened:", faults)

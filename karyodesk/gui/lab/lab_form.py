@@ -14,7 +14,10 @@ from karyodesk.model.record import CONSTITUTIONAL, EDITIONS, Counts, Lab, Mos, S
 from karyodesk.storage.case_file import CaseFileError
 
 MOS: dict[Mos, str] = {"constitutional": "In constitutional studies", "always": "Always", "never": "Never"}
-SCOPE = "A new case takes the first study type. Saving also changes the open case; other cases keep theirs."
+SCOPE = (
+    "These hold for the whole lab. A new case takes the first study type. "
+    "Saving also changes the open case; other cases keep theirs."
+)
 
 
 def ask(parent: QWidget, session: Session, user_data: UserData) -> None:
@@ -34,12 +37,28 @@ class StudyTypeRow:
         self.needs = [QSpinBox(maximum=999, value=needed) for needed in astuple(study_type.needs)]
         self.cleared = QSpinBox(maximum=99, value=study_type.cleared)
         self.cleared.setToolTip("The cells in which each class must be compared band by band")
+        self.days = QSpinBox(maximum=365, value=study_type.days)
+        self.days.setSpecialValueText("None")
+        self.days.setToolTip("The days from a specimen's receipt until its report is due")
         self.remove = QPushButton("Remove", autoDefault=False)
-        self.widgets: list[QWidget] = [self.name, *self.needs, self.cleared, self.neoplastic, self.remove]
+        self.widgets: list[QWidget] = [
+            self.name,
+            *self.needs,
+            self.cleared,
+            self.days,
+            self.neoplastic,
+            self.remove,
+        ]
 
     def study_type(self) -> StudyType:
         needs = Counts(*(box.value() for box in self.needs))
-        return StudyType(self.name.text().strip(), needs, self.neoplastic.isChecked(), self.cleared.value())
+        return StudyType(
+            self.name.text().strip(),
+            needs,
+            self.neoplastic.isChecked(),
+            self.cleared.value(),
+            self.days.value(),
+        )
 
 
 class LabForm(Form):
@@ -55,7 +74,7 @@ class LabForm(Form):
         self.study_types: list[StudyTypeRow] = []
         self._grid = QGridLayout()
         self._grid.setColumnMinimumWidth(0, 180)
-        titles = "Study type", "Counted", "Analysed", "Karyotyped", "Cleared", "Neoplastic"
+        titles = "Study type", "Counted", "Analysed", "Karyotyped", "Cleared", "Days", "Neoplastic"
         for column, title in enumerate(titles):
             self._grid.addWidget(theme.label(title, "heading"), 0, column)
         for study_type in lab.study_types:

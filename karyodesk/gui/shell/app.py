@@ -69,9 +69,11 @@ def run(paths: Sequence[Path]) -> int:
     window = Window(UserData.of_user())
 
     def begin() -> None:
-        window.warm_up()
         if paths:
+            window.warm_up()
             window.cases.open(paths)
+        else:  # importing napari would keep the worklist waiting
+            window.cases.lab.once_known(window.warm_up)
         app.open_with(window.cases.open)
 
     window.error_handler.catch_all()

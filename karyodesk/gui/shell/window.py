@@ -64,14 +64,16 @@ class Window(QMainWindow):
         self.navigator = ReviewNavigator(self.session)
         self.cases = Cases(self, self.session, user_data)
         self.reporter = Reporter(self, self.session, user_data, self.cases)
-        self.start = StartScreen(self.cases, user_data, self.preferences)
+        self.start = StartScreen(self.session, self.cases, user_data)
         self.status = StatusBar(self.session)
         self.help = ContextHelp(self, lambda: self.case_screen.page if self.session.editor else self.start)
         context = Context(
             self, self.session, user_data, self.preferences, self.cases, self.staff, self.reporter,
             self.navigator, lambda: self.workspace, lambda: self.case_screen.compare, self.teach, self.help,
+            self.start.cases,
         )  # fmt: skip
         self.commands = Commands(self, context)
+        self.start.offer(self.commands.__getitem__)
         self.help.offer_in_dialogs(self.commands["Manual"])
         self.status.addPermanentWidget(PersonButton(self.session, self.commands.__getitem__))
         self.teaching_button = TeachingButton(self.teaching)
@@ -182,6 +184,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.about_to_act.emit()
+        self.cases.lab.close()
         self.cases.close()
         self.session.engine.close()
         self.background_teaching.close()

@@ -20,6 +20,7 @@ from karyodesk.model.edits import EditError
 from karyodesk.model.record import Record
 from karyodesk.model.status import is_karyotyping
 from karyodesk.page.renderer import Renderer
+from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import CaseFileError, SignedError
 
 
@@ -40,6 +41,7 @@ class Session(QObject):
         self.renderer: Renderer | None = None
         self._undelivered: deque[Change] = deque()
         self.engine = Dispatcher(self._results_ready.emit, analyzer, profile, self.engine_failed.emit)
+        self._profile = catalogue.stamp(profile)
         self._results_ready.connect(self._take_results, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -95,6 +97,13 @@ class Session(QObject):
             editor=editor, cell=None, page="Assay" if editor and not is_karyotyping(editor.case) else "Cell"
         )
         self._take_results()
+
+    def use_profile(self, profile: Path | None) -> None:
+        """The engine starts afresh, unless it has that lab profile already."""
+        if (stamp := catalogue.stamp(profile)) != self._profile:
+            self._profile = stamp
+            self.engine.use(profile)
+            self.refresh()
 
     def show_page(self, page: Page) -> None:
         self.about_to_act.emit()

@@ -67,7 +67,9 @@ class BackgroundTeaching(QObject):
         if state != self._looked and (folder or len(cases) > 1):  # one case could not be held out
             fewest = min(max(FIRST_TRY, math.ceil(GROWTH * tried)), MOST_CELLS)
             deliver, self._looked = partial(self._received.emit, self._turn), state
-            self._task = TeachingTask.teach_unasked(cases, folder, self._user_data.profile, fewest, deliver)
+            self._task = TeachingTask.teach_unasked(
+                cases, folder, self._user_data.last_profile, fewest, deliver
+            )
 
     def _receive(self, turn: int, news: News) -> None:
         if turn != self._turn or not isinstance(news, LabProfile | str):

@@ -211,7 +211,7 @@ class TeachDialog(QDialog):
 
     def _show_adopted(self) -> None:
         self._adopted, text = None, "Karyodesk as it comes, with no lab profile."
-        if path := self._user_data.profile:
+        if path := self._user_data.last_profile:
             try:
                 self._adopted = read_profile(path)
                 score = self._adopted.score

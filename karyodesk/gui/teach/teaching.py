@@ -40,7 +40,9 @@ class Teaching(QObject):
     def teach(self, sources: Sequence[Path]) -> None:
         self.discard()
         self._begin(
-            TeachingTask.teach(sources, self._user_data.profile, partial(self._received.emit, self._turn))
+            TeachingTask.teach(
+                sources, self._user_data.last_profile, partial(self._received.emit, self._turn)
+            )
         )
 
     def offer(self, profile: LabProfile) -> None:
@@ -105,6 +107,5 @@ class Teaching(QObject):
         except CaseFileError as error:
             self.fault = str(error)
             return False
-        self._session.engine.use(self._user_data.profile)
-        self._session.refresh()
+        self._session.use_profile(self._user_data.last_profile)
         return True

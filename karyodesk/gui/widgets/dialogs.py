@@ -1,16 +1,24 @@
 """Dialogs that show text as text, and leave the event loop to the window."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+FAULTS_LISTED = 10
 TABLES = "Tables (*.csv *.CSV *.tsv *.txt)"
 
 
 def message(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
     _box(parent, text, icon).open()
+
+
+def list_faults(parent: QWidget, heading: str, faults: Sequence[str]) -> None:
+    """Says nothing if there are none."""
+    if faults:
+        more = [f"and {len(faults) - FAULTS_LISTED} more"] if len(faults) > FAULTS_LISTED else []
+        message(parent, "\n".join([heading, *faults[:FAULTS_LISTED], *more]))
 
 
 def offer(parent: QWidget, text: str, verb: str, taken: Callable[[], None]) -> None:

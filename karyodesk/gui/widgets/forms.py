@@ -1,6 +1,8 @@
 """A dialog of fields. It stays open, with what was typed, until that is stored or the reader cancels."""
 
+import re
 from collections.abc import Mapping
+from datetime import date
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
@@ -17,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from karyodesk.gui.widgets import theme
 from karyodesk.model.edits import EditError
+from karyodesk.model.record import EARLIEST_YEAR
 
 T = TypeVar("T")
 
@@ -84,3 +87,16 @@ class Choice(QComboBox, Generic[T]):
 
     def choose(self, value: T) -> None:
         self.setCurrentIndex(self._values.index(value))
+
+
+def typed_date(label: str, text: str) -> date | None:
+    """The year comes first, since 03/04 is March in one lab and April in the next."""
+    if not text.strip():
+        return None
+    try:
+        found = date(*map(int, re.split(r"[-/.]", text)))
+        if found.year < EARLIEST_YEAR:
+            raise ValueError(text)
+    except (ValueError, TypeError, OverflowError) as error:
+        raise EditError(f"{label}: write a date as year, month and day, as in 2024-03-31.") from error
+    return found

@@ -97,6 +97,12 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QSplitter::handle {{ background: {line}; }}
 QListWidget#plain {{ background: transparent; border: 0; outline: 0; }}
+#cases {{ background: {surface}; border: 1px solid {line}; outline: 0; }}
+#cases::item {{ border-bottom: 1px solid {backdrop}; padding-left: 5px; }}
+#cases::item:selected {{ background: {tint}; color: {ink}; }}
+#cases QHeaderView::section {{
+    background: {chrome}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 5px 8px;
+}}
 #tiles {{ background: {chrome}; border: 0; border-top: 1px solid {line}; outline: 0; padding: 3px; }}
 #tiles::item {{ border: 2px solid transparent; border-radius: 6px; padding-top: 4px; }}
 #tiles::item:selected {{ background: {tint}; border-color: {accent}; color: {ink}; }}

@@ -91,7 +91,7 @@ def test_a_mosaic_with_two_random_losses_ends_on_a_signed_report(mosaic, tmp_pat
     cases = hand.window.start.cases
     for query, rows in (("+8", 0), ("TRISOMY +21[6]", 1)):
         hand.write(cases.search, query)
-        assert len(cases.list.rows) == rows
+        assert len(hand.listed()) == rows
     hand.keys("Return")
     assert (result(hand.session.case).karyotype, hand.session.case.record.interpretation) == (
         MOSAIC,
@@ -155,10 +155,10 @@ def test_the_forms_and_the_search_of_a_folder(hand, tmp_path):
     (tmp_path / "cases" / "May" / "filed.karyo").write_bytes(hand.session.editor.path.read_bytes())
     hand.keys("Ctrl+W")
     cases = hand.window.start.cases
-    hand.click(hand.on(cases.folder))
+    hand.click(hand.on(hand.window.start.folder))
     hand.type_file_name(tmp_path / "cases")
-    assert sorted(row.badge for row in cases.list.rows) == ["", "Unnamed", "Unreadable"]
+    assert [row["Stage"] for row in hand.listed()] == ["To analyse", "To analyse", "Unreadable"]
     hand.write(cases.search, "test 1990-04 filed")
-    assert [row.title for row in cases.list.rows] == ["<b>Tést Patient · filed"]
+    assert [(row["Patient"], row["File"]) for row in hand.listed()] == [("<b>Tést Patient", "filed")]
     hand.drop(hand.image("next.png"))
     assert (hand.session.case.record.patient, hand.session.case.record.study_type.needs.counted) == ("", 30)

@@ -20,8 +20,8 @@ def test_an_unnamed_case_is_offered_again_with_its_history(hand, launch):
     hand.keys("Ctrl+Q")
     assert not multiprocessing.active_children()
     hand = launch()
-    assert [row.badge for row in hand.window.start.cases.list.rows] == ["Unnamed"]
-    hand.click(hand.row(hand.window.start.cases.list, 0))
+    assert [row["File"].partition(":")[0] for row in hand.listed()] == ["Unnamed"]
+    hand.open_listed(0)
     assert hand.cell == after
     hand.keys("Ctrl+Z")
     assert hand.cell == before

@@ -67,7 +67,7 @@ def test_a_recurring_flag_is_recorded_and_a_lone_one_dismissed(launch, tmp_path)
 
     before = hand.session.case
     hand.keys("Ctrl+W")
-    hand.click(hand.row(hand.window.start.cases.list, 0))
+    hand.open_listed(0)
     assert hand.session.case == before
     hand.turn_to("1.png")
     assert not hand.session.state.queue

@@ -67,8 +67,8 @@ def test_nobody_is_asked_until_the_first_signature_and_one_person_cannot_sign_tw
     hand.amend("A. Tech", "A chromosome was upside down.")
     assert turn(hand) and last_by(hand) == "A. Tech (bench)"
     hand.keys("Ctrl+W")
-    [row] = hand.window.start.cases.list.rows
-    assert row.badge == "Signed · Being amended" and row.detail.startswith("46,XX")
+    [row] = hand.listed()
+    assert row["Stage"] == "Amending: to analyse" and row["Result"].startswith("46,XX")
     hand.window.cases.open_case(case)
     hand.window.case_screen.standing.withdraw.click()
     hand.answer("Withdraw")
@@ -126,7 +126,7 @@ def test_people_who_began_on_one_computer_follow_into_the_cases_folder(launch, t
     hand.window.commands["Sign In…"].trigger()
     hand.identify(hand.dialog(SignInForm), "Analyst A")
     (share := tmp_path / "share").mkdir()
-    hand.window.start.cases.folder.click()
+    hand.window.start.folder.click()
     hand.type_file_name(share)
     assert hand.window.staff.lab.path.parent == share
     assert [p.name for p in LabFile(share).read().roster.people] == ["Analyst A"]

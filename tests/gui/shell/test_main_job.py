@@ -48,8 +48,8 @@ def test_a_metaphase_goes_in_and_a_corrected_karyogram_comes_out(launch, tmp_pat
     finished = hand.session.case
     hand.keys("Ctrl+Q")
     hand = launch(ANALYZER)
-    assert [row.title for row in hand.window.start.cases.list.rows] == ["patient"]
-    hand.click(hand.row(hand.window.start.cases.list, 0))
+    assert [row["File"] for row in hand.listed()] == ["patient"]
+    hand.open_listed(0)
     assert hand.session.case == finished
     hand.keys(*["Ctrl+Z"] * 5)
     assert hand.cell == proposed
