@@ -81,6 +81,10 @@ class Entry:
         return self.shown.received or self.begun
 
     @property
+    def taken(self) -> date | None:
+        return self.shown.collected or self.arrived
+
+    @property
     def due(self) -> date | None:
         """The day that was set, or else the one that its study type allows."""
         if self.routing.due or not (self.arrived and self.days_allowed):

@@ -11,8 +11,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from karyodesk.editor.case_watch import CaseWatch, Listing
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import ViewState
-from karyodesk.model.worklist import Entry
+from karyodesk.gui.state.view_state import Change, ViewState
+from karyodesk.model.matching import earlier_cases
+from karyodesk.model.worklist import Details, Entry
 
 PATIENCE_MS = 3000  # for the first look at the cases folder
 
@@ -36,6 +37,7 @@ class LabCases(QObject):
         )
         self._called.connect(self._answer, Qt.ConnectionType.QueuedConnection)
         session.watch(self._follow, "access")
+        session.changed.connect(self._follow_patient)
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -84,6 +86,7 @@ class LabCases(QObject):
     def _take(self, listing: Listing) -> None:
         self.listing = listing
         self._session.use_profile(self._user_data.last_profile)  # another workstation may have changed it
+        self._find_earlier()
         self.changed.emit()
         if not listing.unread:
             self._release()
@@ -91,6 +94,18 @@ class LabCases(QObject):
     def _release(self) -> None:
         while self._waiting:
             self._waiting.pop(0)()
+
+    def _follow_patient(self, change: Change) -> None:
+        before, after = (Details.of(state.case.record) for state in (change.before, change.after))
+        if change.touches("access") or before != after:
+            self._find_earlier()
+
+    def _find_earlier(self) -> None:
+        state = self._session.state
+        if state.editor and not any(cell.simulated for cell in state.case.cells):
+            found = earlier_cases(Details.of(state.case.record), str(state.access.path), self.entries)
+            if found != state.earlier:
+                self._session.show(earlier=found)
 
     def _follow(self, state: ViewState) -> None:
         if (file := str(state.access.path or "")) != self._watch.open_case:

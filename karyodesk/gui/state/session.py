@@ -94,7 +94,10 @@ class Session(QObject):
         self.renderer = Renderer(editor.pixels) if editor else None
         self.engine.serve(editor)
         self.show(
-            editor=editor, cell=None, page="Assay" if editor and not is_karyotyping(editor.case) else "Cell"
+            editor=editor,
+            earlier=(),
+            cell=None,
+            page="Assay" if editor and not is_karyotyping(editor.case) else "Cell",
         )
         self._take_results()
 

@@ -17,6 +17,7 @@ from karyodesk.model.assay import assay_of
 from karyodesk.model.case import LABELS, Case, Cell, Chromosome
 from karyodesk.model.people import Person
 from karyodesk.model.report import Letterhead
+from karyodesk.model.worklist import Entry
 from karyodesk.storage.case_file import SignedError
 from karyodesk.storage.certificate import Certificate
 
@@ -93,6 +94,7 @@ class ViewState:
     person: Person | None = None  # who is signed in
     certificates: tuple[Certificate, ...] | None = None  # None where there is no lab to ask
     letterhead: Letterhead | None = None  # as it was last saved in this window
+    earlier: tuple[Entry, ...] = ()  # the patient's earlier cases, the latest first
     # What `resolve` works out from those.
     access: Access = Access()
     case: Case = Case()  # noqa: RUF009
@@ -105,6 +107,11 @@ class ViewState:
     @property
     def read_only(self) -> bool:
         return bool(self.access.locked or self.access.awaits_person)
+
+    @property
+    def earlier_karyotypes(self) -> tuple[str, ...]:
+        """The signed ones, whose changes are looked for first."""
+        return tuple(entry.karyotype for entry in self.earlier if entry.signed and entry.karyotype)
 
     @property
     def selected(self) -> list[Chromosome]:

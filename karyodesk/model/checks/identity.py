@@ -1,6 +1,5 @@
 """Whose cells they are, and whether each is counted once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from karyodesk.iscn.complement import complement
 from karyodesk.model import tally
 from karyodesk.model.case import Case
 from karyodesk.model.checks.check import Check, about
-from karyodesk.model.free_text import folded
+from karyodesk.model.free_text import words
 from karyodesk.model.record import Record
 from karyodesk.model.status import is_analysed, repeats
 
@@ -51,7 +50,7 @@ def other_cases(case: Case, elsewhere: Elsewhere) -> Iterator[Check]:
 
 def share_a_specimen(one: Record, other: Record) -> bool:
     """However its number was spaced or punctuated."""
-    return "".join(_words(one.specimen_id)) == "".join(_words(other.specimen_id)) != ""
+    return "".join(words(one.specimen_id)) == "".join(words(other.specimen_id)) != ""
 
 
 def is_named(record: Record) -> bool:
@@ -78,14 +77,10 @@ def _are_two_patients(one: Record, other: Record) -> bool:
 def _patient(record: Record) -> tuple[str, str, str]:
     """The family name may come first or last."""
     return (
-        " ".join(sorted(_words(record.patient))),
-        "".join(_words(record.patient_id)),
+        " ".join(sorted(words(record.patient))),
+        "".join(words(record.patient_id)),
         str(record.born or ""),
     )
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", folded(text))
 
 
 def sexes(case: Case, summary: Summary) -> Iterator[Check]:
