@@ -14,6 +14,7 @@ from karyodesk.api.finding import Finding, findings_among
 from karyodesk.model import case as model
 from karyodesk.model import case_findings
 from karyodesk.model.result import standing
+from karyodesk.model.wording.origin import case_name
 from karyodesk.storage import images, measurements
 from karyodesk.storage.case_file import CaseFile
 from karyodesk.storage.images import Pixels
@@ -48,7 +49,7 @@ def open_case(path: str | os.PathLike[str]) -> Case:
     with closing(CaseFile(Path(path).expanduser(), read_only=True)) as file:
         case, signed = file.case(), file.signed_result() if file.is_signed else None
     pixels_of = lru_cache(KEPT_IMAGES)(partial(_pixels, file.path))
-    cells = tuple(Cell(cell, pixels_of) for cell in case.cells)
+    cells = tuple(Cell(cell, pixels_of, case_name(case.record, file.path)) for cell in case.cells)
     return Case(file.path, signed[1] if signed else standing(case), bool(signed), cells, case)
 
 

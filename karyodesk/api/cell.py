@@ -17,6 +17,7 @@ from karyodesk.model.outline import Mask, Point
 from karyodesk.model.proposal import Stain
 from karyodesk.model.status import status
 from karyodesk.model.wording.cells import in_words
+from karyodesk.model.wording.origin import origin
 from karyodesk.storage import measurements
 from karyodesk.storage.images import Pixels
 
@@ -54,8 +55,8 @@ class Chromosome:
 class Cell:
     """One metaphase, from `analyze` or from a case. In a notebook it shows as its karyogram."""
 
-    def __init__(self, record: model.Cell, pixels_of: Callable[[str], Pixels]) -> None:
-        self._record, self._pixels_of = record, pixels_of
+    def __init__(self, record: model.Cell, pixels_of: Callable[[str], Pixels], case: str = "") -> None:
+        self._record, self._pixels_of, self._case = record, pixels_of, case
 
     @property
     def name(self) -> str:
@@ -128,7 +129,8 @@ class Cell:
         shown = {
             d for image in self._record.images for d in (image.digest, self._record.shown_for(image.digest))
         }
-        return Karyogram(self._record, {digest: self._pixels_of(digest) for digest in shown})
+        pixels = {digest: self._pixels_of(digest) for digest in shown}
+        return Karyogram(self._record, pixels, origin(self._record, self._case))
 
     def __repr__(self) -> str:
         found = f"{len(self.chromosomes)} chromosomes", self.karyotype, self.status, self.notice

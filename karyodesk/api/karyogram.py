@@ -26,14 +26,14 @@ from karyodesk.storage.images import Pixels
 class Karyogram:
     """It shows in a notebook. `numpy.asarray` gives its RGB pixels at 300 dpi."""
 
-    def __init__(self, cell: Cell, images: Mapping[str, Pixels]) -> None:
-        self._cell, self._images = cell, images
+    def __init__(self, cell: Cell, images: Mapping[str, Pixels], origin: str) -> None:
+        self._cell, self._images, self._origin = cell, images, origin
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As .pdf, .png, .tif or .svg. It never replaces a case or a source image. Raises ExportError."""
         done = subprocess.run(
             [sys.executable, "-P", "-X", "utf8", "-m", "karyodesk.page.piped"],
-            input=pickle.dumps((self._cell, self._images, Path(path).expanduser())),
+            input=pickle.dumps((self._cell, self._images, self._origin, Path(path).expanduser())),
             capture_output=True,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from karyodesk.cli.analyze_cases import renamed
 from karyodesk.cli.console import complain
 from karyodesk.model.case import Cell
+from karyodesk.model.wording.origin import origin
 from karyodesk.phrases import counted
 from karyodesk.storage.images import Pixels
 from karyodesk.storage.inputs import Source
@@ -24,16 +25,15 @@ class Karyograms:
         self._folder, self._journal = folder, journal
         self._drawn = self._found = 0
 
-    def draw(self, cell: Cell, source: Source, pixels_of: Callable[[str], Pixels]) -> None:
-        if former := source.former:  # the sheet names its file, so it is drawn anew
+    def draw(self, cell: Cell, source: Source, case: str, pixels_of: Callable[[str], Pixels]) -> None:
+        if former := source.former:  # the sheet may name its file, so it is drawn anew
             earlier = mark(_titled(renamed(cell, former.cell_name), former))
             stale = self._journal.drawn_as(earlier)
             for path in self._paths(stale) if stale else ():
                 with suppress(OSError):
                     path.unlink()
             self._journal.forget_drawn(earlier)
-        cell = _titled(cell, source)
-        drawing, stems = mark(cell), self._free_stems(source.name, cell.spread_number)
+        drawing, stems = mark(_titled(cell, source)), self._free_stems(source.name, cell.spread_number)
         # Claimed before it is written, since another run may be drawing a namesake into the same folder.
         while not (stem := self._journal.drawn_as(drawing)):
             self._journal.claim(drawing, next(stems))
@@ -47,7 +47,7 @@ class Karyograms:
         export.start_without_display()
         renderer = Renderer(pixels_of)
         for path in missing:
-            export.export(renderer, cell, path)
+            export.export(renderer, cell, path, origin(cell, case))
         self._drawn += 1
 
     def finish(self) -> None:
@@ -71,5 +71,5 @@ class Karyograms:
 
 
 def _titled(cell: Cell, source: Source) -> Cell:
-    """Away from its case, a sheet has to say which case that is."""
+    """Namesakes in two cases have different sheets."""
     return replace(cell, name=cell.name_for(source.name)) if source.subfolder else cell

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,12 +17,13 @@ from karyodesk.cli.outputs import make_folder, prepare, require_suffix
 from karyodesk.editor.user_data import UserData
 from karyodesk.engine.batch import Analysis, Options
 from karyodesk.model.case import Cell
+from karyodesk.model.wording.origin import case_name
 from karyodesk.model.worksheet import Spread
 from karyodesk.phrases import counted
 from karyodesk.resources import is_sample
 from karyodesk.storage import images
 from karyodesk.storage.atomic import ExportError
-from karyodesk.storage.case_file import SUFFIX, CaseFile
+from karyodesk.storage.case_file import SUFFIX, CaseFile, CaseFileError
 from karyodesk.storage.coco import CocoFile
 from karyodesk.storage.images import Pixels
 from karyodesk.storage.inputs import Loaded, Source
@@ -113,7 +114,7 @@ class Outputs:
             self._coco_due = True
         for cell in cells:
             if self._karyograms and cell.chromosomes:
-                self._karyograms.draw(cell, source, partial(self._pixels, analysis))
+                self._karyograms.draw(cell, source, self._case_name(source), partial(self._pixels, analysis))
         return named, remark
 
     def _same_as(self, source: Source, cell: Cell) -> str:
@@ -183,6 +184,13 @@ class Outputs:
         if isinstance(known, list):
             return [renamed(cell, name) for cell in known]
         return answered(new_cell(it), it, image.pixels)
+
+    def _case_name(self, source: Source) -> str:
+        if not (case := self._places.case_of(source)):
+            return ""
+        with suppress(CaseFileError), closing(CaseFile(case, read_only=True)) as file:
+            return case_name(file.record(), case)
+        return case.stem
 
     def _pixels(self, image: Loaded, digest: str) -> Pixels:
         """A reviewer may have given the cell further images."""

@@ -55,6 +55,16 @@ def turned(strand: Strand) -> Strand:
     return tuple(segment.inverted() for segment in reversed(strand))
 
 
+def centromeres(strand: Strand) -> list[float]:
+    """As fractions of its length, from the top."""
+    found, above = [], 0.0
+    for segment in strand:
+        if segment.centric:
+            found.append(above + abs(bands.centromere(segment.chromosome, segment.level) - segment.start))
+        above += segment.length
+    return [at / above for at in found]
+
+
 def cut(strand: Strand, index: int, position: float) -> tuple[Strand, Strand]:
     """What lies above and below a position in one of the segments."""
     one = strand[index]

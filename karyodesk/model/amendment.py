@@ -94,7 +94,10 @@ def _printed(content: Content, letterhead: Letterhead, other: Content) -> Printe
             content.karyograms,
             _names(c for c in content.karyograms if c not in other.karyograms),
         ),
-        "partials": ((record.partials, content.partials), ", ".join(record.partials)),
+        "partials": (
+            (record.partials, record.partial_ideograms, content.partials),
+            ", ".join(record.partials),
+        ),
         "letterhead": (letterhead, letterhead.name),
     }
 

@@ -60,6 +60,7 @@ class Image:
 
     digest: str  # of the original bytes
     name: str
+    pixel_size: float = 0.0  # in micrometres; 0 unless the microscope has said
 
 
 @dataclass(frozen=True)
@@ -209,6 +210,12 @@ class Cell:
 
     def name_for(self, image_name: str) -> str:
         return f"{image_name} (spread {self.spread_number})" if self.spread_number else image_name
+
+    @property
+    def pixel_size(self) -> float:
+        """In micrometres, where all its images agree on one; otherwise 0."""
+        sizes = {image.pixel_size for image in self.images}
+        return sizes.pop() if len(sizes) == 1 else 0.0
 
     @property
     def in_colour(self) -> bool:

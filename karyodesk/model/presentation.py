@@ -59,6 +59,8 @@ class View:
     ideograms: bool = False
     bands: Level = 400  # the ideograms' resolution
     colours: bool = False  # a FISH cell's, in place of DAPI
+    marks: bool = True  # an abnormal homologue stands on the right, with arrows at its breakpoints
+    scale_bar: bool = True  # where the pixel size is known
 
     @property
     def tone(self) -> Tone:

@@ -63,6 +63,7 @@ class Record:
     limitations: str = ""
     metaphases: bool = False  # the report shows each karyogram's metaphase
     partials: tuple[str, ...] = ()  # the classes of which it shows partial karyograms
+    partial_ideograms: bool = False  # with the normal and the derived ideogram beside them
     assay: str = ""  # the name of the one at work, if any
     assay_data: AssayData = ()
     recipient: Recipient = ""  # the patient's own sex chromosomes, after a transplant from the other sex

@@ -49,6 +49,8 @@ class Content:
     findings: object = None  # the assay's
     non_clonal: tuple[int, ...] = field(default=(), compare=False)  # follows from the cells; their ids
     settled: tuple[Check, ...] = ()  # the case's own checks that a reason was given for
+    # False in what an earlier release signed, whose figures gain no arrows that the signers never saw.
+    marks: bool = field(default=False, compare=False)
 
     @property
     def limitations(self) -> list[str]:
@@ -132,6 +134,7 @@ def compose(case: Case) -> Content:
         findings,
         found.non_clonal,
         tuple(check for check in checks if check.settlement),
+        marks=True,
     )
 
 

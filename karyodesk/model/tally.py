@@ -14,10 +14,11 @@ from karyodesk.model.case import Cell, Contents
 MOST_CHANGES_LISTED = 8
 
 
-def karyotype(cell: Cell, qualifiers: bool = True) -> str:
+def karyotype(cell: Cell, qualifiers: bool = True, *, in_full: bool = False) -> str:
     """Such as "47,XY,+21", for a cell that has chromosomes. Without classes it has no ISCN."""
     if not (cell.by_size or cell.grouped):
-        return _written(cell.contents, cell.dmin, tuple(findings.qualifiers([cell])) if qualifiers else ())
+        statements = tuple(findings.qualifiers([cell])) if qualifiers else ()
+        return _written(cell.contents, cell.dmin, statements, in_full)
     described = sizes.described(cell) if cell.by_size else groups.described(cell)
     return f"{described} and {double_minutes.described(cell)}" if cell.dmin else described
 
@@ -28,7 +29,7 @@ def held(contents: Contents) -> Held:
 
 
 @lru_cache(maxsize=256)
-def _written(contents: Contents, dmin: int, statements: tuple[Term, ...]) -> str:
+def _written(contents: Contents, dmin: int, statements: tuple[Term, ...], in_full: bool) -> str:
     clone = qualified(with_dmin(cell_karyotype(held(contents)), [dmin]), statements)
     if (
         any(isinstance(term, Unidentified) and term.number for term in clone.terms)
@@ -36,7 +37,7 @@ def _written(contents: Contents, dmin: int, statements: tuple[Term, ...]) -> str
     ):
         clone = replace(clone, terms=tuple(map(_numbered, clone.terms)))
     changes = sum(isinstance(term, Numerical) for term in clone.terms)
-    return "many gains or losses" if changes > MOST_CHANGES_LISTED else str(clone)
+    return "many gains or losses" if changes > MOST_CHANGES_LISTED and not in_full else str(clone)
 
 
 def _numbered(term: Term) -> Term:

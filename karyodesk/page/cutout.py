@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.interpolate import PchipInterpolator
 
 from karyodesk.analysis.enhancement import enhance_bands, tone_curve
 from karyodesk.model.outline import Outline
@@ -13,10 +15,13 @@ from karyodesk.model.presentation import Tone
 from karyodesk.page.geometry import UprightTransform
 from karyodesk.storage.images import Pixels
 
-HEADROOM = 1.06  # keeps the strongest bands short of pure black
-PALEST = 0.2  # the palest bands stand at most this far from the page's colour towards the strongest
-PIXELS_ACROSS = 56  # a chromosome is resampled to about this width, which is 200 to 300 dpi on the sheet
+# Where the palest bands, the middling ones and the strongest stand, from the page's colour to its opposite.
+SHADES = (0.19, 0.53, 0.96)
+MOST_SKIPPED = 0.65  # of the way to the strongest stain, or a solid stain's grain would look like bands
+STEPS = 48  # in the whole range, in which the levels move, so that most edits leave them alone
+PIXELS_ACROSS = 84  # a chromosome is resampled to about this width, which is 200 to 300 dpi on the sheet
 SURROUND = 4  # source pixels of background looked at around an outline
+RIM = 0.3  # of a chromosome's half width; it fades into the background there, and shows no bands
 
 
 @dataclass(frozen=True)
@@ -24,16 +29,16 @@ class Staining:
     """One chromosome's range, as distances from the background in source values."""
 
     background: tuple[float, ...]  # for each channel
-    palest: float
-    strongest: float
+    stains: tuple[float, ...]  # of its palest bands, its middling ones and its strongest
 
 
 @dataclass(frozen=True)
 class Levels:
-    """One straight line from source values to the page, for all chromosomes of an image."""
+    """One rising curve from source values to the page, for all chromosomes of an image."""
 
     blank: tuple[float, ...]  # for each channel; becomes the colour of the page
     span: float  # from there to the strongest stain; negative on a light field
+    bends: tuple[float, ...] = ()  # the shares of the span that take the first two SHADES; none if straight
 
 
 def measure(pixels: Pixels, outline: Outline, dark_field: bool) -> Staining:
@@ -42,30 +47,41 @@ def measure(pixels: Pixels, outline: Outline, dark_field: bool) -> Staining:
     # Neighbours lie in the surround too, so lean towards its emptier side.
     # By rank: `np.percentile` takes four times as long, and this runs for every chromosome of a new cell.
     background = np.sort(around, axis=0)[int((0.3 if dark_field else 0.7) * len(around))]
-    stain = np.sort((patch[mask] - background) * (1 if dark_field else -1), axis=None)
-    palest, strongest = (float(stain[int(share * len(stain))]) for share in (0.01, 0.998))
-    return Staining(tuple(background.tolist()), palest, strongest)
+    depth = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)
+    body = patch[mask & (depth >= RIM * depth.max())]
+    stain = np.sort((body - background) * (1 if dark_field else -1), axis=None)
+    stains = tuple(float(stain[int(share * len(stain))]) for share in (0.02, 0.5, 0.998))
+    return Staining(tuple(background.tolist()), stains)
 
 
 def agree(stainings: list[Staining], dark_field: bool) -> Levels:
-    """The levels of a whole image. They move in steps, so that most edits leave them alone."""
-    strongest = max(float(np.percentile([s.strongest for s in stainings], 95)), 0)
-    palest = min(float(np.percentile([s.palest for s in stainings], 10)), 0.7 * strongest)
-    # Where a camera program has blanked the background, the stain begins far from it.
-    skipped = max((palest - PALEST * strongest) / (1 - PALEST), 0)
-    span = (strongest - skipped) * HEADROOM or 1.0
-    step = 2.0 ** math.floor(math.log2(span / 24))
-    sign = 1 if dark_field else -1
-    blank = sign * np.median([s.background for s in stainings], axis=0) + skipped
-    # Both ends are rounded outwards, so that rounding clips nothing.
-    return Levels(
-        tuple((sign * np.floor(blank / step) * step).tolist()), sign * math.ceil(span / step + 1) * step
+    """The levels of a whole image. A crossing or a speck of dirt has no say in them."""
+    pale, middling, strong = np.sort([s.stains for s in stainings], axis=0).T
+    strongest = max(float(strong[int(0.85 * len(strong))]), 0) or 1.0
+    step = 2.0 ** math.floor(math.log2(strongest / STEPS) + 1)
+    span = math.ceil(strongest / step) * step
+    palest, middle = (
+        round(float(v) / step) * step / span for v in (pale[len(pale) // 4], np.median(middling))
     )
+    palest = min(max(palest, 0.8 * SHADES[0]), MOST_SKIPPED)
+    # Half way between an even scale and one that puts the middling bands at mid grey.
+    share = (min(max((middle - palest) / (1 - palest), 0.2), 0.8) + 0.43) / 2
+    sign = 1 if dark_field else -1
+    blank = np.round(np.median([s.background for s in stainings], axis=0) / step) * step
+    return Levels(tuple(blank.tolist()), sign * span, (palest, palest + share * (1 - palest)))
 
 
 def enlargement(typical: float, shown: float) -> int:
     """Enough for print, but no more than a screen can show at `shown` of its pixels a source pixel."""
-    return math.ceil(min(max(round(PIXELS_ACROSS / typical), 1), 6, shown))
+    return math.ceil(min(max(round(PIXELS_ACROSS / typical), 1), 6, max(shown - 0.25, 1)))
+
+
+@lru_cache(maxsize=64)
+def _curve(bends: tuple[float, ...]) -> tuple[Pixels, Pixels]:
+    """It flattens towards both ends, so that neither a pale satellite nor a crossing is cut off."""
+    knots = 0, *bends, 1, 1.3
+    stains = np.linspace(0, knots[-1], 256)
+    return stains, PchipInterpolator(knots, (0, *SHADES, 1))(stains)
 
 
 def cut_out(
@@ -84,6 +100,8 @@ def cut_out(
     pad = 3
     patch, mask = _patch(pixels, outline, pad)
     stain = (patch - np.array(levels.blank, np.float32)) / levels.span
+    if levels.bends:
+        stain = np.interp(stain, *_curve(levels.bends)).astype(np.float32)
     if tone.enhancement:
         stain = enhance_bands(stain, typical, tone.enhancement, mask)
     on_black = (levels.span > 0) != tone.inverted

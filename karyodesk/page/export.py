@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QPagedPaintDevice,
     QPageLayout,
     QPageSize,
-    QPaintDevice,
     QPainter,
     QPdfWriter,
 )
@@ -24,8 +23,9 @@ from PySide6.QtSvg import QSvgGenerator
 
 from karyodesk.model.case import Cell
 from karyodesk.model.report import Paper
-from karyodesk.page.layout import SHEET, lay_out
+from karyodesk.page.layout import SHEET
 from karyodesk.page.renderer import HINTS, PAPER, Renderer, fit
+from karyodesk.page.sheet import draw_sheet
 from karyodesk.page.text import FAMILY
 from karyodesk.storage import atomic
 from karyodesk.storage.atomic import EXPORT_MARK, ExportError
@@ -33,6 +33,8 @@ from karyodesk.storage.atomic import EXPORT_MARK, ExportError
 FORMATS = {"PDF": (".pdf",), "PNG": (".png",), "TIFF": (".tif", ".tiff"), "SVG": (".svg",)}
 DPI = 300
 MM_AN_INCH = 25.4
+
+Draw = Callable[[QPainter], None]  # in millimetres
 
 
 def start_without_display() -> None:
@@ -42,13 +44,13 @@ def start_without_display() -> None:
         QGuiApplication(["karyodesk", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
 
 
-def export(renderer: Renderer, cell: Cell, path: Path) -> None:
+def export(renderer: Renderer, cell: Cell, path: Path, origin: str = "") -> None:
     """Writes the format that the suffix names. Raises ExportError."""
     encoders = {"PDF": _pdf, "PNG": _png, "TIFF": _tiff, "SVG": _svg}
     kind = next((kind for kind, suffixes in FORMATS.items() if path.suffix.lower() in suffixes), None)
     if kind is None:
         raise ExportError(f"{path} must end in .pdf, .png, .tif or .svg")
-    atomic.write(path, encoders[kind](renderer, cell))
+    atomic.write(path, encoders[kind](lambda painter: draw_sheet(painter, renderer, cell, origin)))
 
 
 def usual_paper() -> Paper:
@@ -99,10 +101,10 @@ def print_pages(
             draw(painter, number)
 
 
-def print_cell(renderer: Renderer, cell: Cell, device: QPagedPaintDevice) -> None:
+def print_sheet(draw: Draw, device: QPagedPaintDevice) -> None:
     with printing(device) as painter:
         painter.setTransform(fit(QRectF(0, 0, device.width(), device.height())))
-        renderer.draw(painter, cell, lay_out(cell))
+        draw(painter)
 
 
 def pdf(title: str, layout: QPageLayout, print_on: Callable[[QPagedPaintDevice], None]) -> bytes:
@@ -116,22 +118,16 @@ def pdf(title: str, layout: QPageLayout, print_on: Callable[[QPagedPaintDevice],
     return bytes(buffer.data().data())
 
 
-def _pdf(renderer: Renderer, cell: Cell) -> bytes:
-    return pdf("Karyogram", page_layout(), lambda device: print_cell(renderer, cell, device))
+def _pdf(draw: Draw) -> bytes:
+    return pdf("Karyogram", page_layout(), lambda device: print_sheet(draw, device))
 
 
 def _dots() -> QSize:
     return QSize(round(SHEET.width * DPI / MM_AN_INCH), round(SHEET.height * DPI / MM_AN_INCH))
 
 
-def _fill(device: QPaintDevice, renderer: Renderer, cell: Cell) -> None:
-    with QPainter(device) as painter:
-        painter.setTransform(fit(QRectF(0, 0, _dots().width(), _dots().height())))
-        renderer.draw(painter, cell, lay_out(cell))
-
-
-def image_of(width: float, height: float, draw: Callable[[QPainter], None]) -> QImage:
-    """That many millimetres of paper, on which `draw` paints in millimetres."""
+def image_of(width: float, height: float, draw: Draw) -> QImage:
+    """Of that many millimetres of paper."""
     dots = DPI / MM_AN_INCH
     image = QImage(round(width * dots), round(height * dots), QImage.Format.Format_RGB32)
     image.fill(PAPER)
@@ -144,28 +140,24 @@ def image_of(width: float, height: float, draw: Callable[[QPainter], None]) -> Q
     return image
 
 
-def sheet_image(renderer: Renderer, cell: Cell) -> QImage:
-    return image_of(SHEET.width, SHEET.height, lambda painter: renderer.draw(painter, cell, lay_out(cell)))
-
-
-def _raster(renderer: Renderer, cell: Cell) -> Image.Image:
-    image = sheet_image(renderer, cell)
+def _raster(draw: Draw) -> Image.Image:
+    image = image_of(SHEET.width, SHEET.height, draw)
     image.convertTo(QImage.Format.Format_RGBX8888)
     return Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGBX")
 
 
-def _png(renderer: Renderer, cell: Cell) -> bytes:
+def _png(draw: Draw) -> bytes:
     file, info = io.BytesIO(), PngImagePlugin.PngInfo()
     info.add_text("Software", EXPORT_MARK)
-    _raster(renderer, cell).save(file, "PNG", dpi=(DPI, DPI), pnginfo=info, compress_level=3)
+    _raster(draw).save(file, "PNG", dpi=(DPI, DPI), pnginfo=info, compress_level=3)
     return file.getvalue()
 
 
-def _tiff(renderer: Renderer, cell: Cell) -> bytes:
+def _tiff(draw: Draw) -> bytes:
     file = io.BytesIO()
     tifffile.imwrite(
         file,
-        np.asarray(_raster(renderer, cell)),
+        np.asarray(_raster(draw)),
         photometric="rgb",
         compression="lzw",
         predictor=True,
@@ -176,7 +168,7 @@ def _tiff(renderer: Renderer, cell: Cell) -> bytes:
     return file.getvalue()
 
 
-def _svg(renderer: Renderer, cell: Cell) -> bytes:
+def _svg(draw: Draw) -> bytes:
     buffer = QBuffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
@@ -185,7 +177,9 @@ def _svg(renderer: Renderer, cell: Cell) -> bytes:
     generator.setViewBox(QRectF(0, 0, _dots().width(), _dots().height()))
     generator.setTitle("Karyogram")
     generator.setDescription(EXPORT_MARK)
-    _fill(generator, renderer, cell)
+    with QPainter(generator) as painter:
+        painter.setTransform(fit(generator.viewBoxF()))
+        draw(painter)
     # The font is not embedded, and a viewer that lacks it would fall back to a serif.
     family = f'font-family="{FAMILY}'.encode()
     return bytes(buffer.data().data()).replace(family, family + b", Arial, sans-serif")

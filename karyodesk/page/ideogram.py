@@ -11,7 +11,7 @@ from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.shape.band_profile import Fit
 from karyodesk.iscn import bands
 from karyodesk.iscn.karyotype import UNKNOWN
-from karyodesk.iscn.segments import Strand
+from karyodesk.iscn.segments import Strand, centromeres
 from karyodesk.page.geometry import Box
 
 EVEN: Fit = ((0.0, 0.0), (1.0, 1.0))
@@ -53,7 +53,7 @@ class Stripe:
 @lru_cache(maxsize=256)
 def stripes(strand: Strand, fit: Fit = EVEN) -> tuple[Stripe, ...]:
     """From the top down."""
-    found, above = [], 0.0
+    found, above, length = [], 0.0, sum(segment.length for segment in strand)
     for segment in strand:
         low, high = sorted((segment.start, segment.stop))
         if segment.chromosome == UNKNOWN:
@@ -64,7 +64,7 @@ def stripes(strand: Strand, fit: Fit = EVEN) -> tuple[Stripe, ...]:
             start, stop = max(band.start, low), min(band.stop, high)
             if start < stop:
                 ends = sorted(above + abs(end - segment.start) for end in (start, stop))
-                top, bottom = _fitted(strand, fit, ends)
+                top, bottom = fitted(fit, [end / length for end in ends])
                 found.append(Stripe(segment.chromosome, band.name, band.stain, top, bottom))
         above += segment.length
     return tuple(found)
@@ -106,20 +106,8 @@ def draw_ideogram(
     painter.restore()
 
 
-def _fitted(strand: Strand, fit: Fit, positions: list[float]) -> list[float]:
-    fractions = np.divide(positions, sum(segment.length for segment in strand))
-    even, fitted = np.array(fit).T
-    return [float(place) for place in np.interp(fractions, even, fitted)]
-
-
-def centromeres(strand: Strand, fit: Fit = EVEN) -> list[float]:
-    """As fractions of the drawing's height."""
-    found, above = [], 0.0
-    for segment in strand:
-        if segment.centric:
-            found.append(above + abs(bands.centromere(segment.chromosome, segment.level) - segment.start))
-        above += segment.length
-    return _fitted(strand, fit, found)
+def fitted(fit: Fit, fractions: list[float]) -> list[float]:
+    return [float(place) for place in np.interp(fractions, *np.transpose(fit))]
 
 
 @lru_cache(maxsize=128)
@@ -128,7 +116,7 @@ def _drawing(
 ) -> tuple[QPainterPath, dict[str, QPainterPath], QPainterPath]:
     """Bands are cut to shape here, since not every program that reads SVG or PDF clips alike."""
     drawn, radius = stripes(strand, fit), width / 2
-    ends = [(0.0, 0.2), (height, 0.2), *((at * height, WAIST) for at in centromeres(strand, fit))]
+    ends = [(0.0, 0.2), (height, 0.2), *((at * height, WAIST) for at in fitted(fit, centromeres(strand)))]
     stalks = [(s.top * height, s.bottom * height) for s in drawn if s.stain == "stalk"]
     ends += [(y, STALK) for stalk in stalks for y in stalk]
     curves = radius * np.array([-1, -0.6, -0.3, -0.1, 0, 0.1, 0.3, 0.6, 1])

@@ -13,6 +13,7 @@ from karyodesk.page.text import text_width, write
 
 HEAD = 2.2
 CLEARANCE = 0.5  # between an arrow's tip and its chromosome
+FURROW = 3.0  # the widest gap between two chromatids, past which an arrow stays outside
 
 
 @dataclass(frozen=True)
@@ -22,24 +23,25 @@ class NoteShape:
     text: Box
 
 
-def shape_of(placement: Placement, note: Note) -> NoteShape:
+def shape_of(placement: Placement, note: Note, field: Box = FIELD) -> NoteShape:
     """The arrow stops level with its place at the chromosome's edge, so that it hides no band."""
     (x, y), (dx, dy) = placement.to_page(note.at), note.reach
     step = math.copysign(CLEARANCE, dx)
-    while placement.box.distance(x, y) == 0 and placement.chromosome.outline.contains(
-        placement.to_source(x, y)
-    ):
+    edge, outline = x, placement.chromosome.outline
+    while placement.box.distance(x, y) == 0 and abs(x - edge) <= FURROW:
+        if outline.contains(placement.to_source(x, y)):
+            edge = x + step
         x += step
-    x += step
-    tail_x, tail_y = _within(x + dx, FIELD.left, FIELD.right), _within(y + dy, FIELD.top, FIELD.bottom)
+    x = edge + step
+    tail_x, tail_y = _within(x + dx, field.left, field.right), _within(y + dy, field.top, field.bottom)
     width, height = text_width(note.text, NOTE_SIZE) + 1.6, 1.4 * NOTE_SIZE
-    left = _within(tail_x - width * (dx < 0), FIELD.left, FIELD.right - width)
-    top = _within(tail_y - height / 2, FIELD.top, FIELD.bottom - height)
+    left = _within(tail_x - width * (dx < 0), field.left, field.right - width)
+    top = _within(tail_y - height / 2, field.top, field.bottom - height)
     return NoteShape((x, y), (tail_x, tail_y), Box(left, top, width, height))
 
 
-def draw_note(painter: QPainter, placement: Placement, note: Note, ink: QColor) -> None:
-    shape = shape_of(placement, note)
+def draw_note(painter: QPainter, placement: Placement, note: Note, ink: QColor, field: Box = FIELD) -> None:
+    shape = shape_of(placement, note, field)
     tip, tail = QPointF(*shape.tip), QPointF(*shape.tail)
     if note.arrow and (length := math.dist(shape.tip, shape.tail)):
         back = (tail - tip) * (HEAD / length)

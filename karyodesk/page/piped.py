@@ -8,9 +8,9 @@ from karyodesk.page.renderer import Renderer
 from karyodesk.storage.atomic import ExportError
 
 if __name__ == "__main__":
-    cell, images, path = pickle.load(sys.stdin.buffer)
+    cell, images, origin, path = pickle.load(sys.stdin.buffer)
     export.start_without_display()
     try:
-        export.export(Renderer(images.__getitem__), cell, path)
+        export.export(Renderer(images.__getitem__), cell, path, origin)
     except ExportError as error:
         sys.exit(str(error))

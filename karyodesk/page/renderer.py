@@ -3,36 +3,35 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate, pairwise
+from statistics import fmean
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
-from karyodesk.iscn.segments import whole
-from karyodesk.model import double_minutes
+from karyodesk.model import arrows, double_minutes
 from karyodesk.model.assay import assays
-from karyodesk.model.case import STAIN_NAMES, Cell, Chromosome
+from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.outline import Outline
 from karyodesk.model.presentation import Tone
 from karyodesk.model.proposal import MARKER
-from karyodesk.model.wording.cells import in_words
 from karyodesk.page import cutout
 from karyodesk.page.display import as_shown
 from karyodesk.page.geometry import Box, UprightTransform
-from karyodesk.page.ideogram import caption, draw_ideogram
+from karyodesk.page.ideogram import caption, draw_ideogram, fitted
 from karyodesk.page.layout import (
-    FIELD,
-    FOOTER,
-    HEADER,
     LABEL_HEIGHT,
+    ORIGIN_WIDTH,
     SHEET,
+    Ideogram,
     Layout,
     Placement,
     Slot,
     typical_width,
 )
 from karyodesk.page.notes import draw_note
-from karyodesk.page.text import text_width, write
-from karyodesk.phrases import counted, plural
+from karyodesk.page.text import write
+from karyodesk.phrases import plural
 from karyodesk.storage.images import Pixels
 
 PAPER, INK, QUIET, RULE = QColor("white"), QColor("#16191d"), QColor("#5f6670"), QColor("#a4aab2")
@@ -99,32 +98,18 @@ class Renderer:
 
         self._agree, self._picture = agree, picture
 
-    def draw(self, painter: QPainter, cell: Cell, layout: Layout, density: float = math.inf) -> None:
-        """The whole sheet, on a painter whose unit is the millimetre (see `fit`).
-
-        On a screen, `density` is its pixels a millimetre, and no finer picture is made.
-        """
-        painter.save()
-        try:
-            painter.setRenderHints(HINTS)
-            painter.fillRect(rectangle(SHEET), PAPER)
-            _draw_header(painter, cell)
-            _draw_footer(painter, cell)
-            self.draw_field(painter, cell, layout, density)
-        finally:  # an image may turn out to be unreadable
-            painter.restore()
-
     def draw_field(self, painter: QPainter, cell: Cell, layout: Layout, density: float = math.inf) -> None:
-        """The sheet without its header and footer."""
+        """On a painter whose unit is the millimetre. On a screen, `density` is its pixels a millimetre."""
         if on_black(cell):
-            painter.fillRect(rectangle(FIELD), DARK_FIELD)
+            painter.fillRect(rectangle(layout.field), DARK_FIELD)
         for slot in layout.slots:
-            _draw_slot(painter, slot, cell)
+            if slot.placements or slot.label != MARKER:  # an empty class is a finding, but no marker is not
+                _draw_slot(painter, slot, cell)
         for placement, picture in self.pictures(cell, layout, density):
             painter.drawImage(rectangle(placement.box), picture)
         for placement in layout.placements:
-            for note in placement.chromosome.pose.notes:
-                draw_note(painter, placement, note, field_ink(cell))
+            for note in placement.notes:
+                draw_note(painter, placement, note, field_ink(cell), layout.field)
 
     def pictures(
         self, cell: Cell, layout: Layout, density: float = math.inf
@@ -221,64 +206,28 @@ def _double_minutes(cell: Cell) -> str:
     return double_minutes.described(cell) if cell.dmin else ""
 
 
-def _draw_header(painter: QPainter, cell: Cell) -> None:
-    count = len(cell.chromosomes)
-    chromosomes = counted(count, "chromosome")
-    if cell.unreviewed:
-        status = f"Unreviewed proposals: {cell.unreviewed} of {chromosomes}"
-    else:
-        status = (
-            f"{chromosomes}, reviewed" if count else "No chromosomes" if cell.analysed else "Not analysed"
-        )
-    width = text_width(status, 3.8, bold=bool(cell.unreviewed))
-    if cell.unreviewed:
-        width += 7
-    badge = Box(HEADER.right - width, HEADER.top + 0.8, width, HEADER.height - 1.6)
-    if cell.unreviewed:
-        painter.setPen(QPen(WARNING_INK, 0.2))
-        painter.setBrush(WARNING_FILL)
-        painter.drawRoundedRect(rectangle(badge), 1.5, 1.5)
-    write(
-        painter,
-        badge,
-        status,
-        3.8,
-        WARNING_INK if cell.unreviewed else INK,
-        "centre",
-        bool(cell.unreviewed),
-        framed=True,
-    )
-    write(painter, HEADER._replace(width=HEADER.width - width - 6), cell.name, 5, INK, bold=True)
-    painter.setPen(QPen(INK, 0.25, c=Qt.PenCapStyle.FlatCap))
-    painter.drawLine(QPointF(FIELD.left, FIELD.top), QPointF(FIELD.right, FIELD.top))
-
-
-def _draw_footer(painter: QPainter, cell: Cell) -> None:
-    # A long warning is shortened; what was done to the pixels never is.
-    line = " · ".join(filter(None, [STAIN_NAMES.get(cell.stain or ""), *remarks(cell)]))
-    write(painter, FOOTER, line, 3, QUIET)
-    taken = 1.15 * text_width(line, 3) + 3 * bool(line)  # an SVG may be shown in a wider font
-    if cell.notice:
-        write(
-            painter,
-            Box(FOOTER.left + taken, FOOTER.top, FOOTER.width - 20 - taken, FOOTER.height),
-            in_words(cell.notice),
-            3,
-            WARNING_INK,
-        )
-    write(painter, FOOTER, "Karyodesk", 3, QUIET, "right")
-
-
 def _draw_slot(painter: QPainter, slot: Slot, cell: Cell) -> None:
-    ink, rule = (DARK_INK, DARK_RULE) if on_black(cell) else (INK, RULE)
-    if slot.ideogram:
-        draw_ideogram(
-            painter, slot.ideogram, (whole(slot.label, cell.view.bands),), ink, 0.18, banding=cell.stain
-        )
-    painter.setPen(QPen(rule, 0.25, c=Qt.PenCapStyle.FlatCap))
+    ink, rule = (DARK_INK, DARK_RULE) if on_black(cell) else (INK, QUIET)
+    for ideogram in slot.ideograms:
+        draw_ideogram(painter, ideogram.box, ideogram.strand, ink, 0.18, ideogram.fit, cell.stain)
+        _draw_pieces(painter, ideogram, slot.label, ink)
+    painter.setPen(QPen(rule, 0.2, c=Qt.PenCapStyle.FlatCap))
     painter.drawLine(QPointF(slot.box.left, slot.baseline), QPointF(slot.box.right, slot.baseline))
-    # An empty class is a finding; an empty place for markers is not.
-    colour = rule if slot.label == MARKER and not slot.placements else ink
     share = round((slot.box.bottom - slot.baseline) / LABEL_HEIGHT, 3)  # less on a sheet of very many pairs
-    label = Box(slot.box.left, slot.baseline + 0.5 * share, slot.box.width, (LABEL_HEIGHT - 1.5) * share)
-    write(painter, label, slot.label, 4.4 * share, colour, "centre")
+    label = Box(slot.box.left, slot.baseline + 0.3 * share, slot.box.width, (LABEL_HEIGHT - 0.3) * share)
+    write(painter, label, slot.label, 3.9 * share, ink, "centre", bold=True)
+
+
+def _draw_pieces(painter: QPainter, ideogram: Ideogram, label: str, ink: QColor) -> None:
+    """A line at each break of a derivative, and beside a piece from another chromosome that one's number."""
+    box, strand = ideogram.box, ideogram.strand
+    painter.setPen(QPen(ink, 0.3, c=Qt.PenCapStyle.FlatCap))
+    for at in fitted(ideogram.fit, arrows.breaks(strand)):
+        y = box.top + at * box.height
+        painter.drawLine(QPointF(box.left - 0.9, y), QPointF(box.right + 0.9, y))
+    ends = [0, *accumulate(segment.length for segment in strand)]
+    for segment, span in zip(strand, pairwise(ends), strict=True):
+        if segment.chromosome != label:
+            [at] = fitted(ideogram.fit, [fmean(span) / ends[-1]])
+            beside = Box(box.right + 0.8, box.top + at * box.height, ORIGIN_WIDTH, 0)
+            write(painter, beside, segment.chromosome, 2.9, ink)

@@ -1,8 +1,6 @@
 """The report's karyograms, metaphases and partial karyograms, each under a caption."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
@@ -11,18 +9,19 @@ from karyodesk.model import tally
 from karyodesk.model.case import STAIN_NAMES, Cell, Image
 from karyodesk.model.report import Content
 from karyodesk.model.wording.cells import in_words
-from karyodesk.page import flow
+from karyodesk.model.wording.origin import place
+from karyodesk.page import flow, partial
 from karyodesk.page.display import Display, as_shown, picture_of
-from karyodesk.page.flow import HEADING, LABEL, SMALL, STRONG, WARNING, Block, row
+from karyodesk.page.flow import HEADING, LABEL, STRONG, WARNING, Block, row
 from karyodesk.page.geometry import Box
-from karyodesk.page.layout import FIELD, lay_out, posed, typical_width
-from karyodesk.page.renderer import DARK_FIELD, Renderer, alterations, field_ink, on_black, rectangle, remarks
-from karyodesk.page.text import write
+from karyodesk.page.layout import FIELD, FOOTER, lay_out, typical_width
+from karyodesk.page.renderer import Renderer, alterations, remarks
+from karyodesk.page.sheet import draw_scale_bar, has_scale_bar
 
 GAP = 6.0  # between figures
 SMALLEST = 70.0  # height of a karyogram under a long caption
 SURROUND = 2.5  # chromosome widths round a metaphase
-CARD_HEIGHT, CARD_GAP, WIDEST_CHROMOSOME = 44.0, 5.0, 6.5
+PARTIAL_SIZE = 0.65  # of the sheet's
 
 
 def figures(content: Content, renderer: Renderer, width: float, room: float) -> list[Block]:
@@ -31,7 +30,7 @@ def figures(content: Content, renderer: Renderer, width: float, room: float) -> 
     metaphases = content.record.metaphases
     share = 0.6 * room if metaphases or len(content.karyograms) == 1 else (room - GAP) / 2
     for cell in content.karyograms:
-        blocks += karyogram(cell, renderer, width, share, cell.id in content.non_clonal)
+        blocks += karyogram(_as_signed(cell, content), renderer, width, share, cell.id in content.non_clonal)
         for image in cell.images if metaphases else ():
             if cell.in_image(image.digest):
                 blocks += _metaphase(cell, image, renderer, width, room - share - GAP)
@@ -47,8 +46,7 @@ def karyogram(
     else:
         state, style = tally.karyotype(cell) + (" (not clonal)" if non_clonal else ""), STRONG
     facts = (
-        f"Slide {cell.slide}" if cell.slide else "",
-        f"Stage {cell.coordinates}" if cell.coordinates else "",
+        *place(cell),
         STAIN_NAMES.get(cell.stain or ""),
         f"{cell.band_level} bands" if cell.band_level else "",
         *remarks(cell),
@@ -61,16 +59,21 @@ def karyogram(
         keep=True,
     )
     caption += [*row((0, width, " · ".join(filter(None, facts)), LABEL), keep=True), flow.rule(width, 0.8)]
-    scale = min(width / FIELD.width, max(height - flow.height(caption) + GAP, SMALLEST) / FIELD.height)
+    bar = FOOTER.height if has_scale_bar(cell) else 0
+    scale = min(width / FIELD.width, max(height - flow.height(caption) - bar + GAP, SMALLEST) / FIELD.height)
+    left, tall = (width - FIELD.width * scale) / 2, FIELD.height * scale
 
     def paint(painter: QPainter) -> None:
-        painter.translate((width - FIELD.width * scale) / 2, 0)
+        layout = lay_out(cell)
+        if bar:
+            draw_scale_bar(painter, Box(left, tall, FIELD.width * scale, bar), cell, layout.scale * scale)
+        painter.translate(left, 0)
         painter.scale(scale, scale)
         painter.translate(-FIELD.left, -FIELD.top)
-        renderer.draw_field(painter, cell, lay_out(cell))
+        renderer.draw_field(painter, cell, layout)
 
     notes = "".join(note.text for c in cell.chromosomes for note in c.pose.notes)
-    return [*caption, Block(FIELD.height * scale, paint, text=notes)]
+    return [*caption, Block(tall + bar, paint, text=notes)]
 
 
 def spread_picture(cell: Cell, image: str, renderer: Renderer) -> QImage:
@@ -99,51 +102,23 @@ def _metaphase(cell: Cell, image: Image, renderer: Renderer, width: float, heigh
     return [*caption, Block(height, paint)]
 
 
+def partial_cells(content: Content) -> list[Cell]:
+    """As the report's partial karyograms show them."""
+    cells = (_as_signed(cell, content) for cell in content.partials)
+    return [replace(c, view=replace(c.view, ideograms=content.record.partial_ideograms)) for c in cells]
+
+
+def _as_signed(cell: Cell, content: Content) -> Cell:
+    return cell if content.marks else replace(cell, view=replace(cell.view, marks=False))
+
+
 def _partials(content: Content, renderer: Renderer, width: float) -> list[Block]:
-    labels, cells = content.record.partials, content.partials
-    if not cells:
+    labels = content.record.partials
+    cards = [
+        partial.card(cell, labels, tally.karyotype(cell), [cell.name, *alterations(cell)])
+        for cell in partial_cells(content)
+    ]
+    if not cards:
         return []
-    across = 3 if len(labels) <= 2 else 2 if len(labels) <= 4 else 1
-    step = (width + CARD_GAP) / across
-    room = step - CARD_GAP
-
-    def paint(some: Sequence[Cell], painter: QPainter) -> None:
-        for n, cell in enumerate(some):
-            _draw_card(painter, renderer, cell, labels, Box(n * step, 0, room, CARD_HEIGHT))
-
-    title = f"Partial karyograms of {', '.join(labels)}"
-    blocks = [*row((0, width, title, HEADING), gap=GAP, keep=True), flow.rule(width, 0.8)]
-    for some in (cells[start : start + across] for start in range(0, len(cells), across)):
-        blocks.append(Block(CARD_HEIGHT, partial(paint, some), 3, True))
-        for style, texts, keep in (
-            (replace(STRONG, size=2.8), [tally.karyotype(cell) for cell in some], True),
-            (SMALL, [" · ".join([cell.name, *alterations(cell)]) for cell in some], False),
-        ):
-            centred = replace(style, align="centre")
-            blocks += row(*((n * step, room, text, centred) for n, text in enumerate(texts)), keep=keep)
-    return blocks
-
-
-def _draw_card(painter: QPainter, renderer: Renderer, cell: Cell, labels: Sequence[str], box: Box) -> None:
-    """Each class's chromosomes stand on one line, at one scale."""
-    groups = [[(c, posed(cell, c)) for c in cell.in_class(label)] for label in labels]
-    typical, baseline, ink = typical_width(cell), box.bottom - 6, field_ink(cell)
-    between, apart = 0.3 * typical, 0.9 * typical  # in source pixels: copies, and classes
-    widths = [max(sum(s.extent.width + between for _, s in group), 1.5 * typical) for group in groups]
-    total = sum(widths) + apart * (len(groups) - 1)
-    tallest = max(transform.extent.height for group in groups for _, transform in group)
-    scale = min(WIDEST_CHROMOSOME / typical, (box.width - 4) / total, (box.height - 9) / tallest)
-    if on_black(cell):
-        painter.fillRect(rectangle(box), DARK_FIELD)
-    left = box.left + (box.width - total * scale) / 2
-    for label, group, span in zip(labels, groups, widths, strict=True):
-        x = left + (span - sum(s.extent.width + between for _, s in group) + between) * scale / 2
-        for c, transform in group:
-            across, tall = transform.extent.width * scale, transform.extent.height * scale
-            painter.drawImage(
-                QRectF(x, baseline - 1 - tall, across, tall), renderer.picture(cell, c, transform)
-            )
-            x += across + between * scale
-        painter.fillRect(QRectF(left, baseline, span * scale, 0.2), flow.HAIRLINE)
-        write(painter, Box(left - 3, baseline + 0.5, span * scale + 6, 4.5), label, 3.1, ink, "centre")
-        left += (span + apart) * scale
+    title = row((0, width, f"Partial karyograms of {', '.join(labels)}", HEADING), gap=GAP, keep=True)
+    return [*title, flow.rule(width, 0.8), *partial.blocks(cards, renderer, width, PARTIAL_SIZE)]

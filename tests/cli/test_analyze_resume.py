@@ -52,7 +52,7 @@ def test_only_the_same_bytes_under_the_same_options_are_spared(karyodesk, asked,
         karyodesk(f"analyze 1.png 2.png {output} {options}")
         return len(asked)
 
-    monkeypatch.setattr("karyodesk.page.export.export", lambda renderer, cell, path: path.touch())
+    monkeypatch.setattr("karyodesk.page.export.export", lambda renderer, cell, path, _: path.touch())
     Path("ours").write_bytes(standin.profile().to_bytes())
     save_field(Path("1.png"), [0])
     save_field(Path("2.png"), [1], INTERRUPT)

@@ -22,8 +22,8 @@ needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs 
 FEW = ["1", "1", "7", "21", "21", "21", "X", "mar"]
 
 
-def exported(cell, pixels, path):
-    export(Renderer(lambda _: pixels), cell, path)
+def exported(cell, pixels, path, origin=""):
+    export(Renderer(lambda _: pixels), cell, path, origin)
     return path
 
 
@@ -88,7 +88,7 @@ def test_a_pdf_is_lossless_and_says_what_is_unreviewed(tmp_path):
     cell, pixels = drawn_cell(FEW)
     reviewed = replace(cell, chromosomes=tuple(replace(c, decided=ASPECTS) for c in cell.chromosomes))
     nearly = replace(reviewed, chromosomes=cell.chromosomes[:1] + reviewed.chromosomes[1:], simulated=True)
-    path = exported(replace(nearly, name="first field Ωμέγα"), pixels, tmp_path / "page.pdf")
+    path = exported(nearly, pixels, tmp_path / "page.pdf", "first field Ωμέγα")
     text = poppler("pdftotext", path, "-")
     for words in "Unreviewed proposals: 1 of 8 chromosomes", "first field Ωμέγα", "Simulated image":
         assert words in text
@@ -101,9 +101,7 @@ def test_a_pdf_is_lossless_and_says_what_is_unreviewed(tmp_path):
 
 def test_a_name_stays_text_in_an_svg(tmp_path):
     cell, pixels = drawn_cell(FEW)
-    svg = ElementTree.parse(
-        exported(replace(cell, name='<b>A&B</b> "染"\x01'), pixels, tmp_path / "page.svg")
-    )
+    svg = ElementTree.parse(exported(cell, pixels, tmp_path / "page.svg", '<b>A&B</b> "染"\x01'))
     assert '<b>A&B</b> "染" ' in "".join(text.text for text in svg.iterfind(".//{*}text"))
     links = [image.get("{http://www.w3.org/1999/xlink}href")[:15] for image in svg.iterfind(".//{*}image")]
     assert links == ["data:image/png;"] * len(FEW)

@@ -53,10 +53,11 @@ def test_centromeres_of_a_row_stand_level_with_the_ideograms():
     for slot in layout.slots[:-1]:
         waist = bands.centromere(slot.label, 400) / bands.length(slot.label, 400)
         heights = [p.to_page(p.chromosome.centromere_point)[1] for p in slot.placements]
-        heights.append(slot.ideogram.top + waist * slot.ideogram.height)
+        [ideogram] = (each.box for each in slot.ideograms)
+        heights.append(ideogram.top + waist * ideogram.height)
         assert heights == pytest.approx([lines.setdefault(slot.baseline, heights[0])] * len(heights))
-        assert slot.box.left < slot.ideogram.right < slot.placements[0].box.left
-        for box in (slot.ideogram, *(p.box for p in slot.placements)):
+        assert slot.box.left < ideogram.right < slot.placements[0].box.left
+        for box in (ideogram, *(p.box for p in slot.placements)):
             assert slot.box.top <= box.top < box.bottom < slot.baseline
 
 

@@ -261,6 +261,13 @@ KARYOGRAM = Menu("&Karyogram", (
     Action("Ideograms", "Shift+I", "Sets an ideogram beside each class.",
            on(posing.toggle_view, "Ideograms", "ideograms"), has_classes,
            lambda c: c.state.cell and c.state.cell.view.ideograms, "ideogram"),
+    Action("Mark Abnormalities", "", "Stands abnormal homologues on the right, with arrows at the breaks.",
+           on(posing.toggle_view, "Mark abnormalities", "marks"), has_classes,
+           lambda c: c.state.cell and c.state.cell.view.marks),
+    Action("Scale Bar", "", "Prints a scale bar, where the pixel size is known.",
+           on(posing.toggle_view, "Scale bar", "scale_bar"),
+           lambda c: c.state.cell and c.state.cell.pixel_size,
+           lambda c: c.state.cell and c.state.cell.pixel_size and c.state.cell.view.scale_bar),
     None,
     Action("Add Arrow", "N", "Adds an arrow at the pointer, or to the selection.",
            lambda c: c.workspace().karyogram.add_note(arrow=True), has_chromosomes, icon="arrow"),
@@ -278,8 +285,10 @@ KARYOGRAM = Menu("&Karyogram", (
            lambda c: posing.show_untouched(c.session, not c.state.untouched), has_cell,
            lambda c: c.state.untouched, "untouched", repeats=False),
     None,
-    Action("Copy Karyogram", "Ctrl+C", "Copies the karyogram. You can also drag it out by its heading.",
+    Action("Copy Karyogram", "Ctrl+C", "Copies it without identifiers. You can also drag it by its heading.",
            on(sharing.copy), has_chromosomes, icon="copy"),
+    Action("Copy Partial Karyogram", "Ctrl+Shift+P", "Copies the selected classes, or the abnormal ones.",
+           on(sharing.copy_partial), has_chromosomes),
 ))
 
 REPORT = Menu("&Report", pages=PAGES, items=(

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
 from karyodesk.page import export
+from karyodesk.page.sheet import draw_sheet
 from karyodesk.storage.atomic import ExportError, check_target
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.images import ImageError
@@ -22,18 +23,14 @@ FAULTS = ExportError, CaseFileError, ImageError
 def export_karyogram(window: QWidget, session: Session, folder: Path) -> None:
     if session.renderer and session.cell:
         suggested = folder / f"{Path(session.cell.name).stem} karyogram"
-        write = partial(export.export, session.renderer, session.cell)
+        write = partial(export.export, session.renderer, session.cell, origin=session.origin)
         save(window, session, "Export Karyogram", suggested, export.FORMATS, write)
 
 
 def print_karyogram(window: QWidget, session: Session) -> None:
     if session.renderer and session.cell:
-        preview(
-            window,
-            "Karyogram",
-            export.page_layout(),
-            partial(export.print_cell, session.renderer, session.cell),
-        )
+        draw = partial(draw_sheet, renderer=session.renderer, cell=session.cell, origin=session.origin)
+        preview(window, "Karyogram", export.page_layout(), partial(export.print_sheet, draw))
 
 
 def save(

@@ -11,6 +11,7 @@ from karyodesk.gui.state import gestures, posing
 from karyodesk.gui.widgets import marks
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.model.presentation import Note
+from karyodesk.model.proposal import MARKER
 from karyodesk.page import notes
 from karyodesk.page.geometry import Box
 from karyodesk.page.layout import Placement, Slot
@@ -30,6 +31,11 @@ class MoveDrag:
 
     def paint(self, painter: QPainter) -> None:
         target = self._target()
+        if (vacancy := self._view.page.slots[-1]).label == MARKER and not vacancy.placements:
+            painter.setPen(marks.pen(THEME.aside, 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(area := self._view.on_screen(vacancy.box), 4, 4)
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, MARKER)
         if target:
             painter.setPen(marks.pen(THEME.accent, 1.2, Qt.PenStyle.DashLine))
             painter.setBrush(marks.faded(THEME.accent, 28))
@@ -99,7 +105,7 @@ class NoteDrag:
 
     def __init__(self, view: SheetCanvas, placement: Placement, index: int, start: QPointF) -> None:
         self._view, self._placement, self._index = view, placement, index
-        self._before = self._note = placement.chromosome.pose.notes[index]
+        self._before = self._note = placement.notes[index]
         self._start, self._shape = view.on_sheet(start), notes.shape_of(placement, self._note)
         to_tip, to_tail = (math.dist(self._start, end) for end in (self._shape.tip, self._shape.tail))
         self._by_head = self._note.arrow and to_tip < to_tail

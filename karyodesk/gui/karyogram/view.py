@@ -28,6 +28,7 @@ from karyodesk.page import notes
 from karyodesk.page.geometry import UprightTransform
 from karyodesk.page.layout import HEADER, SHEET, Layout, Placement, Slot, lay_out
 from karyodesk.page.renderer import rectangle
+from karyodesk.page.sheet import draw_sheet
 
 ARROW, BESIDE = (6.0, -3.0), (0.5, 0.0)  # a new note's reach
 Held = tuple[Placement, int]  # a note, by its chromosome and its place among that one's notes
@@ -39,6 +40,7 @@ class KaryogramView(SheetCanvas):
         self.moved: Mapping[int, str] = {}  # the class that each re-solved chromosome was in
         self.field = NoteField(self)
         self._preview: View | None = None
+        self._origin = ""
         self._note: tuple[int, int] | None = None
         session.about_to_act.connect(self.field.finish)
 
@@ -50,7 +52,7 @@ class KaryogramView(SheetCanvas):
         super().follow(change)
         if change.touches("cell"):
             self.moved = change.edited.moved
-        if change.touches("cell", "untouched"):
+        if change.touches("cell", "untouched") or self._origin != self.session.origin:
             self._lay_out()
         if change.touches("cell", "selection"):
             self._note = None
@@ -68,20 +70,20 @@ class KaryogramView(SheetCanvas):
             at = self.on_axis(placement, x, y)
         elif placement := self._single():
             c = placement.chromosome
-            share = (0.5, 0.85, 0.15)[len(c.pose.notes) % 3]
+            share = (0.5, 0.85, 0.15)[len(placement.notes) % 3]
             at = point_along(c.axis, c.centromere + share * (1 - c.centromere))
         else:
             self.session.message.emit("Point at a chromosome in the karyogram, or select one.")
             return
         c, (dx, dy) = placement.chromosome, ARROW if arrow else BESIDE
-        copies = self.session.cell.in_class(c.label) if self.session.cell else ()
-        inner = len(copies) > 1 and copies[0].id == c.id  # so that it stays clear of the homologue
+        copies = [p for p in self.page.placements if p.chromosome.label == c.label]
+        inner = len(copies) > 1 and copies[0] is placement  # so that it stays clear of the homologue
         note = Note(at, (-dx if inner else dx, dy), arrow=arrow)
         if arrow:
-            posing.put_note(self.session, "Add arrow", c.id, len(c.pose.notes), note)
+            posing.put_note(self.session, "Add arrow", c.id, len(placement.notes), note)
             self.session.message.emit("Drag the arrow by either end; double-click it to write beside it.")
         else:
-            self._write(placement, len(c.pose.notes), note)
+            self._write(placement, len(placement.notes), note)
 
     def remove_note(self) -> bool:
         """Removes the selected arrow or text. Returns whether there was one."""
@@ -99,7 +101,7 @@ class KaryogramView(SheetCanvas):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
         if plain and (held := self._note_at(event.position())):
-            self._write(*held, held[0].chromosome.pose.notes[held[1]])
+            self._write(*held, held[0].notes[held[1]])
         elif plain and (under := self.chromosomes_at(event.position())):
             self.session.select([under[0].id])
             gestures.turn(self.session)
@@ -153,7 +155,7 @@ class KaryogramView(SheetCanvas):
         painter.fillRect(self.on_screen(SHEET).toRect().adjusted(-1, -1, 1, 2), QColor(THEME.line))
         if self.session.renderer and self._shown:
             painter.setTransform(view)
-            self.session.renderer.draw(painter, self._shown, self.page, self.density())
+            draw_sheet(painter, self.session.renderer, self._shown, self._origin, self.page, self.density())
             painter.resetTransform()
         queued, ticks = {doubt.key for doubt in review.queue(cell)}, []
         placed = [(slot, placement) for slot in self.page.slots for placement in slot.placements]
@@ -197,7 +199,7 @@ class KaryogramView(SheetCanvas):
             if (c := placement.chromosome).id in self.session.selection:
                 area = self.on_screen(placement.box)
                 if self._note:
-                    area = self._note_area(placement, c.pose.notes[self._note[1]])
+                    area = self._note_area(placement, placement.notes[self._note[1]])
                 painter.setPen(marks.pen(THEME.accent, 1.6))
                 painter.drawRoundedRect(area.adjusted(-2, -1, 2, 1), 4, 4)
         if (single := self._single()) and not self.drag and not self._note:
@@ -210,6 +212,7 @@ class KaryogramView(SheetCanvas):
         if cell and self._preview:
             cell = replace(cell, view=self._preview)
         self._shown = posing.untouched(cell) if cell and state.untouched else cell
+        self._origin = self.session.origin
         self.page = lay_out(self._shown) if self._shown else Layout(1, ())
         self.redraw()
 
@@ -235,7 +238,7 @@ class KaryogramView(SheetCanvas):
     def _note_at(self, position: QPointF) -> Held | None:
         x, y = self.on_sheet(position)
         for placement in self.page.placements:
-            for index, note in enumerate(placement.chromosome.pose.notes):
+            for index, note in enumerate(placement.notes):
                 shape = notes.shape_of(placement, note)
                 ends = shape.tip, shape.tail
                 near = (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
@@ -18,17 +19,19 @@ from PySide6.QtWidgets import (
 )
 
 from karyodesk.gui.case.check_list import CheckList
+from karyodesk.gui.karyogram import sharing
 from karyodesk.gui.report.report_preview import Preview
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
 from karyodesk.model.case import LABELS
 from karyodesk.model.report import Letterhead, Report
+from karyodesk.page.partial import MOST_CLASSES
 from karyodesk.page.report import Pages
+from karyodesk.page.report_figures import partial_cells
 from karyodesk.storage.case_file_reports import Verification
 
 SIDE = 380  # screen pixels
-MOST_PARTIALS = 8
 
 
 class ReportPage(QWidget):
@@ -45,6 +48,8 @@ class ReportPage(QWidget):
         self.metaphases = QCheckBox("The metaphase under each karyogram")
         self.partials = QLineEdit(placeholderText="As in 9, 22")
         self.partials.setAccessibleName("Partial karyograms")
+        self.ideograms, self.copy = QCheckBox("With their ideograms"), QPushButton("Copy")
+        self.copy.setToolTip("Copies the partial karyograms, without identifiers.")
         self.analyst, self.reviewer, self.export, *others = (
             _button(action(name))
             for name in (
@@ -68,6 +73,7 @@ class ReportPage(QWidget):
         column.addWidget(theme.label("Figures", "heading"))
         column.addWidget(self.metaphases)
         column.addLayout(theme.row(theme.label("Partial karyograms of"), self.partials))
+        column.addLayout(theme.row(self.ideograms, self.copy))
         column.addStretch()
         column.addLayout(theme.row(*others[1:]))
         column.addLayout(theme.row(self.export, others[0]))
@@ -82,7 +88,9 @@ class ReportPage(QWidget):
         layout.addWidget(scroll)
         self.setFocusProxy(self.preview)
         self.revisions.activated.connect(lambda index: session.show(revision=self._offered[index]))
-        self.metaphases.clicked.connect(self._store_metaphases)
+        self.metaphases.clicked.connect(lambda wanted: self._choose(metaphases=wanted))
+        self.ideograms.clicked.connect(lambda wanted: self._choose(partial_ideograms=wanted))
+        self.copy.clicked.connect(self._copy_partials)
         self.partials.editingFinished.connect(self._store_partials)
         session.about_to_act.connect(self._store_partials)
         session.watch(lambda _: self._forget(), "editor")
@@ -91,9 +99,14 @@ class ReportPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
-    def _store_metaphases(self, wanted: bool) -> None:
-        self._session.set_record("Choose figures", replace(self._session.case.record, metaphases=wanted))
+    def _choose(self, **figures: Any) -> None:
+        self._session.set_record("Choose figures", replace(self._session.case.record, **figures))
         self._show()
+
+    def _copy_partials(self) -> None:
+        self._store_partials()
+        content = self._reporter.shown().content
+        sharing.copy_partials(self._session, partial_cells(content), content.record.partials)
 
     def _store_partials(self) -> None:
         if not self.partials.isModified():
@@ -103,11 +116,10 @@ class ReportPage(QWidget):
         typed = set(re.findall(r"\w+", self.partials.text().casefold())) - {"and"}
         if unknown := typed - set(known):
             self._session.message.emit(f"There is no chromosome {min(unknown)}.")
-        elif len(typed) > MOST_PARTIALS:
-            self._session.message.emit(f"A partial karyogram takes up to {MOST_PARTIALS} classes.")
+        elif len(typed) > MOST_CLASSES:
+            self._session.message.emit(f"A partial karyogram takes up to {MOST_CLASSES} classes.")
         else:
-            labels = tuple(label for key, label in known.items() if key in typed)
-            self._session.set_record("Choose figures", replace(self._session.case.record, partials=labels))
+            self._choose(partials=tuple(label for key, label in known.items() if key in typed))
         self._show()
 
     def _forget(self) -> None:
@@ -143,7 +155,9 @@ class ReportPage(QWidget):
         self.metaphases.setChecked(report.content.record.metaphases)
         if not self.partials.isModified():
             self.partials.setText(", ".join(report.content.record.partials))
-        for field in (self.metaphases, self.partials):
+        self.ideograms.setChecked(report.content.record.partial_ideograms)
+        self.copy.setEnabled(bool(report.content.partials))
+        for field in (self.metaphases, self.partials, self.ideograms):
             field.setEnabled(not (self._session.state.revision or session.state.read_only))
 
     def _offer(self, current: Report, revisions: list[Report]) -> None:

@@ -1,13 +1,13 @@
 """The reader's verbs for how a karyogram looks. Each is stored and undone like any other gesture."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from karyodesk.gui.state.session import Session
-from karyodesk.model import edits
-from karyodesk.model.case import Cell
-from karyodesk.model.presentation import Note, Pose, View
+from karyodesk.model import arrows, edits
+from karyodesk.model.case import Cell, Chromosome
+from karyodesk.model.presentation import Note, Pose, Tone
 
 
 def rotate(session: Session, degrees: float) -> None:
@@ -74,11 +74,18 @@ def show_untouched(session: Session, shown: bool) -> None:
 def put_note(session: Session, title: str, chromosome_id: int, index: int, note: Note | None) -> None:
     """Puts `note` in place of the one at `index`; past the last, it is added. None removes."""
 
-    def change(pose: Pose) -> Pose:
-        kept = (note,) if note and (note.arrow or note.text) else ()
-        return replace(pose, notes=pose.notes[:index] + kept + pose.notes[index + 1 :])
+    def change(cell: Cell) -> Cell:
+        def put(c: Chromosome) -> Chromosome:
+            shown, kept = arrows.notes_of(cell.view, c), (note,) if note and (note.arrow or note.text) else ()
+            return arrows.with_notes(cell.view, c, shown[:index] + kept + shown[index + 1 :])
 
-    session.edit(title, lambda cell: _posed(cell, [chromosome_id], change))
+        return replace(
+            cell, chromosomes=tuple(put(c) if c.id == chromosome_id else c for c in cell.chromosomes)
+        )
+
+    before = session.cell
+    if session.edit(title, change) is not None and not note and session.cell == before:
+        session.message.emit("That arrow marks a breakpoint. To hide it, turn off Mark Abnormalities.")
 
 
 def remove_notes(session: Session) -> None:
@@ -89,7 +96,7 @@ def remove_notes(session: Session) -> None:
 
 def untouched(cell: Cell) -> Cell:
     """The cell with nothing done to its pixels. It is only ever shown, never stored."""
-    view = View(alignment=cell.view.alignment, ideograms=cell.view.ideograms, bands=cell.view.bands)
+    view = replace(cell.view, **asdict(Tone()), straight=False, colours=False)
     return replace(_all(cell, False), view=view)
 
 

@@ -19,6 +19,7 @@ from karyodesk.model.case import Case, Cell, Chromosome
 from karyodesk.model.edits import EditError
 from karyodesk.model.record import Record
 from karyodesk.model.status import is_karyotyping
+from karyodesk.model.wording.origin import case_name, origin
 from karyodesk.page.renderer import Renderer
 from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import CaseFileError, SignedError
@@ -67,6 +68,12 @@ class Session(QObject):
     @property
     def selected(self) -> list[Chromosome]:
         return self.state.selected
+
+    @property
+    def origin(self) -> str:
+        """Where the visible cell is from, as its sheet says it."""
+        editor, cell = self.editor, self.cell
+        return origin(cell, case_name(editor.case.record, editor.path)) if editor and cell else ""
 
     def scene(self) -> Scene | None:
         return (

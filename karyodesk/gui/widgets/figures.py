@@ -20,7 +20,7 @@ from karyodesk.iscn import bands
 from karyodesk.iscn.bands import Level
 from karyodesk.iscn.derivatives import derivatives
 from karyodesk.iscn.problem import IscnError
-from karyodesk.iscn.segments import Strand, whole
+from karyodesk.iscn.segments import Strand, centromeres, whole
 from karyodesk.model import clearing, findings
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.edits import fraction_along
@@ -28,7 +28,7 @@ from karyodesk.model.outline import Point
 from karyodesk.model.proposal import CLASSES, Axis, point_along, points_along
 from karyodesk.page import renderer
 from karyodesk.page.geometry import UprightTransform, upright_transform
-from karyodesk.page.ideogram import EVEN, Stripe, centromeres, stripes
+from karyodesk.page.ideogram import EVEN, Stripe, stripes
 from karyodesk.page.layout import typical_width
 
 GAP = 14  # screen pixels between two

@@ -1,18 +1,22 @@
 """How the karyogram looks, and the window's finish, through the real window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QDrag
+from PySide6.QtGui import QAction, QDrag, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from karyodesk.gui.actions.shortcut_sheet import ShortcutSheet
 from karyodesk.gui.widgets import theme
+from karyodesk.model import findings
 from karyodesk.model.presentation import Pose, View
 from karyodesk.page import export, notes
-from karyodesk.page.layout import HEADER
+from karyodesk.page.layout import HEADER, SHEET
+from karyodesk.page.sheet import draw_sheet
 from tests.gui.hand import LEFT
 from tests.standin import ONE, THREE
 
@@ -133,7 +137,10 @@ def test_arrows_and_text_follow_their_chromosome(hand):
 
 
 def test_the_karyogram_is_copied_and_dragged_out(hand, monkeypatch):
-    page, offered = export.sheet_image(hand.session.renderer, hand.cell), []
+    nameless, offered = replace(hand.cell, name="", slide="", coordinates=""), []
+    page = export.image_of(*SHEET[2:], lambda painter: draw_sheet(painter, hand.session.renderer, nameless))
+    hand.session.edit("Place", lambda cell: replace(cell, slide="7", coordinates="K34/2"))
+    assert hand.session.origin.endswith(" · Slide 7 · Stage K34/2")
     hand.keys("Ctrl+C")
     assert QApplication.clipboard().image() == page
     QApplication.clipboard().clear()
@@ -145,6 +152,22 @@ def test_the_karyogram_is_copied_and_dragged_out(hand, monkeypatch):
     hand.wait(lambda: offered)
     with Image.open(offered[0]) as dragged:
         assert dragged.size == page.size().toTuple()
+    assert QImage(offered[0]) == page
+
+
+def test_a_breakpoints_arrow_comes_by_itself_and_can_be_moved_and_copied(hand):
+    c = hand.at(THREE)
+    hand.keys("Ctrl+Shift+P")
+    assert QApplication.clipboard().image().isNull()
+    hand.session.edit("Record", lambda cell: findings.record(cell, [c.id], "del(3)(q21)"))
+    hand.keys("Ctrl+Shift+P")
+    assert 0 < QApplication.clipboard().image().width() < 1000
+    QApplication.clipboard().clear()
+    [arrow] = placement(hand, THREE).notes
+    tail = notes.shape_of(placement(hand, THREE), arrow).tail
+    hand.drag(on_sheet(hand, tail), on_sheet(hand, np.add(tail, (0, -8))))
+    [moved] = placement(hand, THREE).notes
+    assert hand.at(THREE).pose.notes == (moved,) and moved.reach[1] == pytest.approx(-8, abs=1)
 
 
 def test_theme_and_layout_are_remembered(hand, launch):
