@@ -78,16 +78,18 @@ def place_centromere(cell: Cell, chromosome_id: int, point: Point) -> Cell:
     )
 
 
-def set_axis(cell: Cell, chromosome_id: int, axis: Axis | None) -> Cell:
+def set_axis(cell: Cell, ids: Collection[int], axis: Axis | None) -> Cell:
     """The reader's own or, with None, the engine's again. The p end and the centromere stay."""
 
     def change(c: Chromosome) -> Chromosome:
+        if axis and sum(map(c.outline.contains, axis)) < len(axis) / 2:
+            raise EditError("The axis must run along the chromosome, so it stays where it was.")
         new = axis or (c.reading.axis if c.reading else c.axis)
         new = new[::-1] if not axis and are_opposed(new, c.axis) else new
         pose = replace(c.pose, own_axis=bool(axis))
         return replace(c, axis=new, centromere=fraction_along(new, c.centromere_point), pose=pose)
 
-    return change_each(cell, [chromosome_id], change)
+    return change_each(cell, ids, change)
 
 
 def reshape(

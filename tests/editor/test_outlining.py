@@ -104,11 +104,11 @@ def test_a_dragged_axis_outlasts_a_new_outline_and_its_reading_until_it_is_reset
     scene = scene_of(standin.PLAIN)
     c = scene.cell.in_class("1")[0]
     own = tuple((row, column + 2) for row, column in c.axis)
-    scene = replace(scene, cell=edits.set_axis(scene.cell, c.id, own))
+    scene = replace(scene, cell=edits.set_axis(scene.cell, [c.id], own))
     edge = [(row, c.outline.left) for row in (c.outline.top, c.outline.bottom)]
     cell = outlining.erase(scene, edge, 2, snap=False).apply(scene.cell)
     new = cell.in_class("1")[0]
     cell = proposals.take_readings(cell, {new.id: (reading := standin.reading(new.outline))})
     assert (cell.chromosome(new.id).axis, cell.chromosome(new.id).decided) == (own, {"outline"})
-    reset = edits.set_axis(cell, new.id, None).chromosome(new.id)
+    reset = edits.set_axis(cell, [new.id], None).chromosome(new.id)
     assert (reset.axis, reset.pose) == (reading.axis, Pose())

@@ -1,10 +1,14 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.shell.window import Window
 from karyodesk.gui.widgets import theme
 from tests import standin
 from tests.gui.hand import Hand
+
+QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # as the program does
 
 
 @pytest.fixture(scope="session")

@@ -134,4 +134,5 @@ def hide_panes(c: Context, hidden: frozenset[str]) -> None:
 
 def reset_layout(c: Context) -> None:
     hide_panes(c, frozenset())
+    c.session.show(alone="", detached="")
     c.workspace().reset_sizes()

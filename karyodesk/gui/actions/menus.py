@@ -1,9 +1,10 @@
 """Builds the menus, the keys and the toolbar from the table, and keeps them in step with the view state."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
 
 from karyodesk.gui.actions import table, typed_class
@@ -25,11 +26,15 @@ class Commands:
             menu.name: self._fill(window.menuBar().addMenu(menu.title), menu) for menu in table.MENUS
         }
         self._recolour()
-        self.toolbar = self._toolbar(window)
+        self.toolbar = self._toolbar(window, table.TOOLBAR, Qt.ToolBarArea.TopToolBarArea)
+        self.side_bar = self._toolbar(window, table.SIDE_BAR, Qt.ToolBarArea.LeftToolBarArea)
+        self.side_bar.setObjectName("side")
+        for name in table.ICON_ONLY:
+            self[name].setPriority(QAction.Priority.LowPriority)
         typed = typed_class.TypedClass(context.session)
-        self._class_keys = [QShortcut(QKeySequence(key), window) for key in typed_class.KEYS]
+        self._class_keys = [window.addAction("", QKeySequence(key)) for key in typed_class.KEYS]
         for key, shortcut in zip(typed_class.KEYS, self._class_keys, strict=True):
-            shortcut.activated.connect(partial(typed.press, key))
+            shortcut.triggered.connect(lambda _=False, key=key: typed.press(key))
         context.session.watch(lambda _: self._recolour(), "dark")
         context.session.changed.connect(self._follow)  # a row's conditions may ask about any field
         self._follow()
@@ -93,20 +98,21 @@ class Commands:
             action.setEnabled(bool(run))
             action.triggered.connect(lambda _=False, run=run: run())
 
-    def _toolbar(self, window: QMainWindow) -> QToolBar:
-        bar, gap = window.addToolBar("Commands"), QWidget()
+    def _toolbar(
+        self, window: QMainWindow, groups: Sequence[Sequence[str]], area: Qt.ToolBarArea
+    ) -> QToolBar:
+        bar, gap = QToolBar("Commands"), QWidget()
+        window.addToolBar(area, bar)
         bar.setMovable(False)
         bar.setIconSize(QSize(18, 18))
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        for group in table.TOOLBAR:
+        for group in groups:
             if group is table.TOOLBAR[-1]:
                 bar.addWidget(gap)
             elif bar.actions():
                 bar.addSeparator()
             bar.addActions([self[name] for name in group])
-        for name in table.ICON_ONLY:
-            self[name].setPriority(QAction.Priority.LowPriority)
         return bar
 
     def _recolour(self) -> None:

@@ -26,7 +26,7 @@ from karyodesk.gui.report.sign_form import AmendForm
 from karyodesk.gui.state import case_gestures, gestures, posing
 from karyodesk.gui.state.view_state import PAGES, Page, Tool
 from karyodesk.gui.widgets import dialogs, theme
-from karyodesk.model import double_minutes
+from karyodesk.model import double_minutes, edits
 from karyodesk.model.assay import assay_of
 from karyodesk.model.case import LABELS, STAIN_NAMES
 from karyodesk.model.proposal import MARKER, STAINS
@@ -64,6 +64,19 @@ def _pane(name: str, keys: str, icon: str = "") -> Action:
                   lambda c: handlers.hide_panes(c, c.state.hidden_panes ^ {name}),
                   lambda c: has_case(c) and c.state.has_room_for(name),
                   lambda c: name not in c.state.hidden_panes, icon)
+
+
+def _alone(view: str, keys: str) -> Action:
+    return Action(f"{view} Alone", keys, f"Gives the {view.lower()} the whole window, or takes that back.",
+                  lambda c: c.session.show(alone="" if c.state.alone == view else view),
+                  lambda c: has_case(c) and c.state.detached != view,
+                  lambda c: c.state.alone == view, view.lower(), repeats=False)
+
+
+def _detached(view: str, keys: str) -> Action:
+    return Action(f"{view} on Second Monitor", keys, f"Moves the {view.lower()} to its own window, or back.",
+                  lambda c: c.session.show(detached="" if c.state.detached == view else view, alone=""),
+                  has_case, lambda c: c.state.detached == view, repeats=False)
 
 
 def _theme(name: str) -> Action:
@@ -225,6 +238,7 @@ TOOLS = Menu("&Tools", (
     _tool("Eraser", "E", "Rubs out part of a chromosome.", "eraser"),
     _tool("Lasso", "L", "Leaves out or takes in part of the field. With Shift, it keeps only that.", "lasso"),
     _tool("Outline", "O", "Outlines a chromosome by hand, or redraws the selected one.", "outline"),
+    _tool("Axis", "Shift+S", "Drags a chromosome's axis, along which it is straightened.", "axis"),
     _tool("Pan", "G", "Drags the metaphase, as the right button does with any tool.", "pan"),
     _tool("Count", "Q", "Adds or removes a dot at each click. Enter confirms the count.", "count"),
     _tool("Double Minutes", "", "Counts or rejects a double minute at each click."),
@@ -251,6 +265,9 @@ KARYOGRAM = Menu("&Karyogram", (
            on(posing.stand_upright), lambda c: any(each.pose.tilt for each in c.state.selected)),
     Action("Straighten", "K", "Straightens the selection, or gives it its bends back.",
            on(posing.straighten), has_selection, handlers.is_straight, "straighten"),
+    Action("Reset Axis", "", "Gives the selection the engine's axis again.",
+           lambda c: c.session.edit("Reset axis", lambda cell: edits.set_axis(cell, c.state.selection, None)),
+           lambda c: any(each.pose.own_axis for each in c.state.selected)),
     Action("Straighten All", "Shift+K", "Straightens every chromosome of the cell.",
            on(posing.straighten_all), has_chromosomes, lambda c: c.state.cell and c.state.cell.view.straight,
            "straighten-all"),
@@ -276,8 +293,8 @@ KARYOGRAM = Menu("&Karyogram", (
     Action("Remove Arrows and Text", "", "Removes the selection's arrows and text.",
            on(posing.remove_notes), lambda c: any(each.pose.notes for each in c.state.selected)),
     None,
-    Action("Contrast and Enhancement…", "Z", "Opens sliders for contrast, brightness and band enhancement.",
-           lambda c: c.workspace().adjust(), has_cell, icon="contrast"),
+    Action("Contrast and Enhancement…", "Z", "Opens sliders for the cell's tones and the selection's.",
+           lambda c: c.workspace().sheet.adjust(), has_cell, icon="contrast"),
     Action("Invert", "Shift+Z", "Exchanges light and dark.",
            on(posing.toggle_view, "Invert", "inverted"), has_chromosomes,
            lambda c: c.state.cell and c.state.cell.view.inverted, "invert"),
@@ -335,6 +352,11 @@ VIEW = Menu("&View", (
     None,
     Action("Outlines and Numbers", "H", "Shows or hides the marks on the metaphase.",
            lambda c: c.session.show(outlines=not c.state.outlines), has_cell, lambda c: c.state.outlines),
+    None,
+    _alone("Metaphase", "F3"),
+    _alone("Karyogram", "F4"),
+    _detached("Metaphase", "Shift+F3"),
+    _detached("Karyogram", "Shift+F4"),
     _pane("Cell List", "Ctrl+L"),
     _pane("Inspector", "I", "inspector"),
     Action("Reset Layout", "", "Shows every pane at its usual size.", handlers.reset_layout, has_case),
@@ -372,6 +394,11 @@ TOOLBAR = (  # the last group stands at the far end
     TOOL_BUTTONS,
     ("Merge", "Turn", "Remove"),
     ("Accept", "Accept All"),
-    ("Export…", "Print…", "Inspector"),
+    ("Export…", "Print…", "Metaphase Alone", "Karyogram Alone", "Inspector"),
 )
-ICON_ONLY = ("Undo", "Redo", "Inspector")
+SIDE_BAR = (  # in its place while one view has the whole window
+    ("Metaphase Alone", "Karyogram Alone"),
+    ("Undo", "Redo"),
+    *TOOLBAR[1:-1],
+)
+ICON_ONLY = ("Undo", "Redo", "Metaphase Alone", "Karyogram Alone", "Inspector")

@@ -14,7 +14,7 @@ from karyodesk.page.geometry import Box
 from karyodesk.page.layout import SHEET, Layout, Placement
 from karyodesk.page.renderer import fit, on_black, rectangle
 
-MARGIN = 10  # screen pixels round the sheet
+MARGIN = 4  # screen pixels round the sheet
 CLOSEST = 8.0  # times the fitted size
 
 
@@ -22,7 +22,7 @@ class SheetCanvas(Canvas):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.page = Layout(1, ())
-        self._shown: Cell | None = None  # the cell as it is laid out there
+        self.shown: Cell | None = None  # the cell as it is laid out there
         self._zoom, self._centre = 1.0, rectangle(SHEET).center()
 
     def reveal(self, box: Box) -> None:
@@ -61,7 +61,7 @@ class SheetCanvas(Canvas):
         return point_along(axis, fraction_along(axis, placement.to_source(x, y)))
 
     def veil(self) -> QColor:
-        return marks.faded("black" if self._shown and on_black(self._shown) else "white", 200)
+        return marks.faded("black" if self.shown and on_black(self.shown) else "white", 200)
 
     def move_view(self, position: QPointF, factor: float, shift: QPointF) -> None:
         anchor = QPointF(*self.on_sheet(position))

@@ -5,24 +5,25 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QCursor, QMouseEvent, QPainter, QPaintEvent
 
 from karyodesk.editor import review
+from karyodesk.gui.axis_drag import AxisDrag, draw_axis
 from karyodesk.gui.canvas import CentromereDrag, Drag
-from karyodesk.gui.karyogram import sharing
+from karyodesk.gui.karyogram import edges, sharing
 from karyodesk.gui.karyogram.drags import MoveDrag, NoteDrag, RotationDrag
 from karyodesk.gui.karyogram.note_field import NoteField
 from karyodesk.gui.karyogram.sheet import SheetCanvas
 from karyodesk.gui.state import gestures, posing
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import Change
+from karyodesk.gui.state.view_state import BRUSHES, Change, Tool
 from karyodesk.gui.widgets import figures, marks
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.model.case import Cell
 from karyodesk.model.edits import fraction_along
 from karyodesk.model.outline import Point
-from karyodesk.model.presentation import Note, View
+from karyodesk.model.presentation import Note
 from karyodesk.model.proposal import Axis, point_along
 from karyodesk.page import notes
 from karyodesk.page.geometry import UprightTransform
@@ -31,6 +32,7 @@ from karyodesk.page.renderer import rectangle
 from karyodesk.page.sheet import draw_sheet
 
 ARROW, BESIDE = (6.0, -3.0), (0.5, 0.0)  # a new note's reach
+RESHAPING = (*edges.TOOLS, Tool.AXIS)
 Held = tuple[Placement, int]  # a note, by its chromosome and its place among that one's notes
 
 
@@ -39,17 +41,21 @@ class KaryogramView(SheetCanvas):
         super().__init__(session)
         self.moved: Mapping[int, str] = {}  # the class that each re-solved chromosome was in
         self.field = NoteField(self)
-        self._preview: View | None = None
         self._origin = ""
+        self._preview: Callable[[Cell], Cell] | None = None
+        self._pointer: QPointF | None = None
         self._note: tuple[int, int] | None = None
         session.about_to_act.connect(self.field.finish)
 
-    def preview(self, view: View | None) -> None:
-        self._preview = view
+    def preview(self, change: Callable[[Cell], Cell] | None) -> None:
+        self._preview = change
         self._lay_out()
 
     def follow(self, change: Change) -> None:
         super().follow(change)
+        if change.touches("tool", "brush"):
+            self.refresh_cursor()
+            self.update()
         if change.touches("cell"):
             self.moved = change.edited.moved
         if change.touches("cell", "untouched") or self._origin != self.session.origin:
@@ -93,13 +99,16 @@ class KaryogramView(SheetCanvas):
 
     def click(self, position: QPointF, adding: bool) -> None:
         self._note = None
-        if held := self._note_at(position):
+        if self.session.state.tool in BRUSHES and (not adding or self.exact):
+            edges.EdgeStroke(self, position).finish()
+        elif held := self._note_at(position):
             self._take(held)
         elif self.chromosomes_at(position) or not (self._knob_at(position) or self._handle_at(position)):
             super().click(position, adding)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        plain = plain and self.session.state.tool not in RESHAPING
         if plain and (held := self._note_at(event.position())):
             self._write(*held, held[0].notes[held[1]])
         elif plain and (under := self.chromosomes_at(event.position())):
@@ -108,14 +117,33 @@ class KaryogramView(SheetCanvas):
         else:
             self.mousePressEvent(event)
 
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        if self.session.state.tool in RESHAPING:
+            self.update()
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.update()
+
     def begin(self, position: QPointF, cell: Cell) -> Drag | None:
-        if not (self.session.renderer and self._shown):
+        if not (self.session.renderer and self.shown):
             return None
+        if self.session.state.tool in edges.TOOLS:
+            return edges.EdgeStroke(self, position)
+        if self.session.state.tool is Tool.AXIS:
+            p = edges.nearest(self, [self.on_sheet(position)])
+            return (
+                AxisDrag(self.session, p.chromosome, self.to_screen(p), self._to_source(p), position)
+                if p
+                else None
+            )
         if knob := self._knob_at(position):
             return CentromereDrag(self.session, knob.chromosome, self.to_screen(knob), self._to_source(knob))
         if p := self._handle_at(position):
             return RotationDrag(
-                self, p, self.session.renderer.picture(self._shown, p.chromosome, p.transform), position
+                self, p, self.session.renderer.picture(self.shown, p.chromosome, p.transform), position
             )
         if held := self._note_at(position):
             self._take(held)
@@ -124,7 +152,7 @@ class KaryogramView(SheetCanvas):
             self._note = None
             if grabbed.chromosome.id not in self.session.selection:
                 self.session.select([grabbed.chromosome.id])
-            pictures = self.session.renderer.pictures(self._shown, self.page, self.density())
+            pictures = self.session.renderer.pictures(self.shown, self.page, self.density())
             carried = [
                 (p.box, picture) for p, picture in pictures if p.chromosome.id in self.session.selection
             ]
@@ -135,6 +163,8 @@ class KaryogramView(SheetCanvas):
         return None
 
     def cursor_at(self, position: QPointF) -> Qt.CursorShape:
+        if self.session.state.tool in RESHAPING:
+            return Qt.CursorShape.CrossCursor
         if self._knob_at(position):
             return Qt.CursorShape.SizeVerCursor
         if self._handle_at(position):
@@ -153,9 +183,9 @@ class KaryogramView(SheetCanvas):
     def draw_still(self, painter: QPainter, cell: Cell) -> None:
         view = self.view()
         painter.fillRect(self.on_screen(SHEET).toRect().adjusted(-1, -1, 1, 2), QColor(THEME.line))
-        if self.session.renderer and self._shown:
+        if self.session.renderer and self.shown:
             painter.setTransform(view)
-            draw_sheet(painter, self.session.renderer, self._shown, self._origin, self.page, self.density())
+            draw_sheet(painter, self.session.renderer, self.shown, self._origin, self.page, self.density())
             painter.resetTransform()
         queued, ticks = {doubt.key for doubt in review.queue(cell)}, []
         placed = [(slot, placement) for slot in self.page.slots for placement in slot.placements]
@@ -202,18 +232,36 @@ class KaryogramView(SheetCanvas):
                     area = self._note_area(placement, placement.notes[self._note[1]])
                 painter.setPen(marks.pen(THEME.accent, 1.6))
                 painter.drawRoundedRect(area.adjusted(-2, -1, 2, 1), 4, 4)
-        if (single := self._single()) and not self.drag and not self._note:
+        if self.session.state.tool in RESHAPING:
+            self._draw_tool(painter)
+        elif (single := self._single()) and not self.drag and not self._note:
             c = single.chromosome
             marks.draw_centromere(painter, c, c.centromere, cell.width, self.to_screen(single))
             painter.drawRect(QRectF(-3.5, -3.5, 7, 7).translated(self.rotation_handle(single)))
 
+    def _draw_tool(self, painter: QPainter) -> None:
+        """Shows which chromosome a stroke from here would change, and what there is to work on."""
+        if self.drag:
+            return
+        tool, pointer = self.session.state.tool, self._pointer
+        pointed = None if pointer is None else edges.nearest(self, [self.on_sheet(pointer)])
+        if tool is Tool.AXIS:
+            for placement in filter(None, (self._single(), pointed)):
+                draw_axis(painter, placement.chromosome.axis, self.to_screen(placement))
+        elif pointed:
+            if tool is Tool.BRUSH:
+                edges.draw_surround(painter, self, pointed)
+            edges.draw_edge(painter, self, pointed, pointed.chromosome.outline, marks.PIECES[0])
+        if pointer is not None:
+            edges.draw_brush(painter, self, pointer)
+
     def _lay_out(self) -> None:
         state, cell = self.session.state, self.session.cell
         if cell and self._preview:
-            cell = replace(cell, view=self._preview)
-        self._shown = posing.untouched(cell) if cell and state.untouched else cell
+            cell = self._preview(cell)
+        self.shown = posing.untouched(cell) if cell and state.untouched else cell
         self._origin = self.session.origin
-        self.page = lay_out(self._shown) if self._shown else Layout(1, ())
+        self.page = lay_out(self.shown) if self.shown else Layout(1, ())
         self.redraw()
 
     def _take(self, held: Held) -> None:

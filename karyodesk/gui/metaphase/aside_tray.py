@@ -11,7 +11,7 @@ from karyodesk.gui.state.view_state import ViewState
 from karyodesk.gui.widgets import theme
 from karyodesk.model.case import Chromosome
 
-SIDE = 52
+SIDE = 40
 
 
 class AsideTray(QFrame):
@@ -33,11 +33,11 @@ class AsideTray(QFrame):
         self.pictures.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pictures.clicked.connect(self._bring_back)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 6, 8, 0)
+        layout.setContentsMargins(12, 2, 8, 0)
         layout.addWidget(self._caption)
         layout.addWidget(self.pictures, 1)
-        # It keeps its room when empty, or the karyogram would jump at the first removal.
-        self.setFixedHeight(SIDE + 24)
+        # It keeps its room when empty, or the metaphase would jump at the first removal.
+        self.setFixedHeight(SIDE + 18)
         session.watch(self._show, "cell", "image", "untouched")
 
     def _bring_back(self, index: QModelIndex) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QTransform
 
 from karyodesk.editor.clusters import Cut
+from karyodesk.gui.axis_drag import AxisDrag, draw_axis
 from karyodesk.gui.canvas import Canvas, CentromereDrag, Drag
 from karyodesk.gui.metaphase import cut_handles, field
 from karyodesk.gui.metaphase.count_tool import DotClick, draw_dots
@@ -17,7 +18,7 @@ from karyodesk.gui.metaphase.number_labels import Places, place_tags
 from karyodesk.gui.metaphase.strokes import Stroke, source_point
 from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import Change, Tool
+from karyodesk.gui.state.view_state import BRUSHES, Change, Tool
 from karyodesk.gui.widgets import marks
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.model.case import Cell, Chromosome
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 
 CLOSEST = 24.0  # screen pixels a source pixel
 ROOM_FOR_HANDLES = 32  # screen pixels across a chromosome
-BRUSHES = (Tool.BRUSH, Tool.ERASER)
 
 
 class ImageCanvas(Canvas):
@@ -127,14 +127,19 @@ class ImageCanvas(Canvas):
             return None
         if self.session.state.tool is Tool.COUNT:
             return DotClick(self, self.display, position)
+        if self.session.state.tool is Tool.AXIS:
+            grabbed = self._axis_at(position) or next(iter(self.chromosomes_at(position)), None)
+            return (
+                AxisDrag(self.session, grabbed, self.to_screen, self._to_source, position)
+                if grabbed
+                else None
+            )
         held = self._handle_at(position)
         self.session.show(way=None)
         if held and held[1] not in cut_handles.TIPS:
             return CutDrag(self, scene, *held, position)
         if chromosome := self._knob_at(position):
-            return CentromereDrag(
-                self.session, chromosome, self.to_screen, lambda p: source_point(self.view(), p)
-            )
+            return CentromereDrag(self.session, chromosome, self.to_screen, self._to_source)
         return Stroke(self, scene, position)
 
     def cursor_at(self, position: QPointF) -> Qt.CursorShape:
@@ -207,6 +212,8 @@ class ImageCanvas(Canvas):
                 marks.draw_tag(painter, self._tag_place(c), _tag(c), THEME.mark_paper, QColor(THEME.accent))
             if (single := self._single()) and not self.drag and self._offers_handles():
                 marks.draw_centromere(painter, single, single.centromere, cell.width, self.to_screen)
+            if single and not self.drag and self.session.state.tool is Tool.AXIS:
+                draw_axis(painter, single.axis, self.to_screen)
             for cut in self._cuts_in_hand():
                 cut_handles.draw_handles(painter, view, cut)
         if self._pointer is not None and self.session.state.tool in BRUSHES and not self.drag:
@@ -294,6 +301,16 @@ class ImageCanvas(Canvas):
     def _single(self) -> Chromosome | None:
         selected = self._here(self.session.selected)
         return selected[0] if len(selected) == 1 else None
+
+    def _to_source(self, position: QPointF) -> Point:
+        return source_point(self.view(), position)
+
+    def _axis_at(self, position: QPointF) -> Chromosome | None:
+        """The selected one, whose axis may run outside it."""
+        axis = single.axis if (single := self._single()) else ()
+        return (
+            single if any(marks.distance(self.to_screen(p), position) <= marks.REACH for p in axis) else None
+        )
 
     def _knob_at(self, position: QPointF) -> Chromosome | None:
         single, cell = self._single(), self.session.cell

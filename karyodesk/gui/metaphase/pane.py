@@ -1,7 +1,7 @@
 """The middle column: any notice about the cell, its images, the metaphase, and a cluster close up."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabBar, QVBoxLayout, QWidget
 
 from karyodesk.gui.cells.banner import Banner
@@ -12,8 +12,7 @@ from karyodesk.gui.metaphase.viewer import ImageViewer
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Tool, ViewState
 
-SMALLEST = 280
-LOWEST_CLOSE_UP = 170
+SMALLEST = QSize(240, 120)  # of either viewer
 
 
 class MetaphasePane(QWidget):
@@ -21,7 +20,7 @@ class MetaphasePane(QWidget):
         super().__init__()
         self._session = session
         self.viewer, self._second = ImageViewer(), ImageViewer()
-        self.viewer.setMinimumSize(SMALLEST, SMALLEST)
+        self.viewer.setMinimumSize(SMALLEST)
         self.metaphase = MetaphaseView(session, self.viewer)
         self.close_up = CloseUp(session, self._second)
         self.cards = self.close_up.cards
@@ -29,13 +28,13 @@ class MetaphasePane(QWidget):
         self.images = QTabBar(documentMode=True, expanding=False, elideMode=Qt.TextElideMode.ElideMiddle)
         self.images.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.images.hide()
-        self._second.setMinimumHeight(LOWEST_CLOSE_UP)
+        self._second.setMinimumSize(SMALLEST)
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        for index, (part, share) in enumerate(((self.viewer, 2), (self._second, 1))):
+        for index, part in enumerate((self.viewer, self._second)):
             self.splitter.addWidget(part)
-            self.splitter.setStretchFactor(index, share)
+            self.splitter.setStretchFactor(index, 1)  # so that they keep their proportions
         self.splitter.setCollapsible(0, False)
-        self.splitter.setSizes([440, 220])
+        self.splitter.setSizes([2000, 1100])
         _lay_out(QVBoxLayout(self), (self.banner, 0), (self.count, 0), (self.images, 0), (self.splitter, 1))
         self.metaphase.displayed.connect(lambda: self.close_up.show_display(self.metaphase.display))
         self.images.currentChanged.connect(self._show_image)
@@ -48,6 +47,10 @@ class MetaphasePane(QWidget):
         previewing = self._session.state.way is not None
         self._session.show(way=None)
         return self.metaphase.abandon() | self.close_up.abandon() | previewing
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() > max(1.3 * self.height(), 3 * SMALLEST.width())
+        self.splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.viewer.close()

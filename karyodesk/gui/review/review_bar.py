@@ -1,4 +1,4 @@
-"""Over the karyogram: what is in doubt and why, or what is left to do."""
+"""Over the two views: what is in doubt and why, or what is left to do."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
@@ -18,7 +18,7 @@ from karyodesk.model.outline import Outline
 from karyodesk.model.wording.cells import in_words
 from karyodesk.phrases import capitalised, counted
 
-PICTURE = 48
+PICTURE = 36
 MOST_REASONS = 3  # that fit the bar
 
 
@@ -58,7 +58,7 @@ class ReviewBar(QFrame):
         self.setObjectName("review")
         self.headline, self.detail, self._picture = (
             theme.ElidedLabel("strong"),
-            theme.ElidedLabel(rows=2),
+            theme.ElidedLabel(),
             theme.label(),
         )
         self.bring_back, self.next = QPushButton("Bring Back"), QPushButton("Next (Tab)")
@@ -87,7 +87,7 @@ class ReviewBar(QFrame):
             button.clicked.connect(session.about_to_act)
             button.clicked.connect(run)
             layout.addWidget(button)
-        self.setFixedHeight(max(PICTURE, 3 * self.fontMetrics().height()) + 12)
+        self.setFixedHeight(max(PICTURE, 2 * self.fontMetrics().height()) + 6)
         session.watch(self._show, "cell", "queue", "selection", "visiting", "image")
 
     def _show(self, state: ViewState) -> None:

@@ -56,17 +56,21 @@ class CaseScreen(QWidget):
         self.tabs.setTabVisible(self.tabs.addTab(""), False)
         self.patient, self.progress, self.details = (
             theme.ElidedLabel("strong"),
-            theme.label(),
+            theme.ElidedLabel(),
             QPushButton(details.text()),
         )
         self.details.clicked.connect(details.trigger)
         for widget in (self.tabs, self.details):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        bar, line = QFrame(), theme.row(self.tabs, self.patient, self.signed, self.progress, self.details)
+        self.progress.setAlignment(Qt.AlignmentFlag.AlignRight)
+        bar = QFrame()
+        line = theme.row(self.tabs, self.progress, self.signed, self.patient, self.details)
         bar.setObjectName("case")
         line.setContentsMargins(6, 0, 8, 0)
         line.setSpacing(18)
         line.setStretch(1, 1)
+        line.setStretch(3, 1)
+        session.watch(lambda state: bar.setHidden(state.bare), "alone", "page")
         bar.setLayout(line)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -115,6 +119,7 @@ class CaseScreen(QWidget):
         self.patient.setText(
             " · ".join(filter(None, (record.patient, record.patient_id, record.specimen_id)))
         )
+        self.patient.setMaximumWidth(self.patient.sizeHint().width())  # so that it stands by its button
         self.progress.setText(_progress(case))
         self.signed.setText(_signed(state.editor))
         self.signed.setVisible(bool(self.signed.text()))

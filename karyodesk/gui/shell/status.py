@@ -91,6 +91,8 @@ class StatusBar(QStatusBar):
             hint = (
                 "Click a double minute to count it, or a counted one to reject it · V returns to the pointer"
             )
+        elif state.tool is Tool.AXIS:
+            hint = "Drag a chromosome's axis by any point, or by an end · V returns to the pointer"
         elif len(selected) > 1:
             hint = f"{len(selected)} selected · M merges them, Enter accepts them"
         elif selected:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
@@ -88,11 +88,15 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         # Without this, Qt would close the window and open it again when napari's canvas arrives.
         QOpenGLWidget(self).hide()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1760, 1040)) * 0.96)
-        self.restoreGeometry(self.preferences.state("window"))
-        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        if not self.restoreGeometry(self.preferences.state("window")):
+            self.resize(self.screen().availableSize() * 0.96)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        app.focusWindowChanged.connect(self._lose_keys)
         self.cases.opening.connect(lambda: self.case_screen)
-        self.session.watch(lambda _: self._show(), "access")
+        self.session.watch(lambda _: self._show(), "access", "alone", "page")
         self.session.sign_in_required.connect(lambda: handlers.sign_in(context))
         self.teaching.changed.connect(self._show)
         self.session.failed.connect(lambda text: dialogs.message(self, text))
@@ -120,6 +124,7 @@ class Window(QMainWindow):
         try:
             if self._preloader:
                 self._preloader.join()
+            from karyodesk.gui.shell.second_window import SecondWindow
             from karyodesk.gui.workspace.panes import Workspace
 
             workspace = Workspace(self.session, self.navigator, self.commands.__getitem__)
@@ -135,6 +140,7 @@ class Window(QMainWindow):
                 workspace.cells.viewport().mapToGlobal(position)
             )
         )
+        self.second = SecondWindow(self, self.session, self.preferences, workspace)
         return workspace
 
     @cached_property
@@ -163,10 +169,8 @@ class Window(QMainWindow):
         if not event.isAutoRepeat():
             posing.show_untouched(self.session, False)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
-            posing.show_untouched(self.session, False)  # the key's release will go elsewhere
-        super().changeEvent(event)
+    def _lose_keys(self) -> None:
+        posing.show_untouched(self.session, False)  # the key's release will go to another window
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         # A drag that began here is the karyogram on its way out, and no new cell.
@@ -193,7 +197,8 @@ class Window(QMainWindow):
         self.preferences.keep("window", self.saveGeometry())
         if self._screens.count() > 1:
             for name, splitter in self.workspace.splitters.items():
-                self.preferences.keep(name, splitter.saveState())
+                if splitter.count() > 1:  # or one of its views is in the second window
+                    self.preferences.keep(name, splitter.saveState())
             self.workspace.pane.close()
 
     def _apply_theme(self) -> None:
@@ -206,8 +211,9 @@ class Window(QMainWindow):
         if screen is not self._screens.currentWidget():
             self._screens.setCurrentWidget(screen)
             screen.setFocus()
-        if self.commands.toolbar.isHidden() == bool(editor):
-            self.commands.toolbar.setVisible(bool(editor))
+        self.commands.side_bar.setVisible(bare := self.session.state.bare)
+        if self.commands.toolbar.isHidden() == (barred := bool(editor) and not bare):
+            self.commands.toolbar.setVisible(barred)
             self.commands.fit_toolbar(self.width())
         self.status.setVisible(bool(editor) or not self.teaching_button.isHidden())
         name = ""

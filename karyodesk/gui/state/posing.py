@@ -48,7 +48,15 @@ def straighten_all(session: Session) -> None:
 
 
 def set_view(session: Session, title: str, **settings: Any) -> None:
-    session.edit(title, lambda cell: replace(cell, view=replace(cell.view, **settings)))
+    session.edit(title, lambda cell: with_view(cell, **settings))
+
+
+def with_view(cell: Cell, **settings: Any) -> Cell:
+    return replace(cell, view=replace(cell.view, **settings))
+
+
+def with_own_tone(cell: Cell, ids: Collection[int], **settings: Any) -> Cell:
+    return _posed(cell, ids, lambda pose: replace(pose, **settings))
 
 
 def toggle_view(session: Session, title: str, setting: str) -> None:
@@ -97,6 +105,7 @@ def remove_notes(session: Session) -> None:
 def untouched(cell: Cell) -> Cell:
     """The cell with nothing done to its pixels. It is only ever shown, never stored."""
     view = replace(cell.view, **asdict(Tone()), straight=False, colours=False)
+    cell = with_own_tone(cell, [c.id for c in cell.chromosomes], contrast=0.0, brightness=0.0)
     return replace(_all(cell, False), view=view)
 
 

@@ -41,6 +41,9 @@ class Preferences:
         count = str(self._settings.value("cells_tried"))
         return int(count) if count.isdecimal() else 0
 
+    def text(self, name: str) -> str:
+        return str(self._settings.value(name, ""))
+
     def state(self, name: str) -> QByteArray:
         saved = self._settings.value(name)
         return saved if isinstance(saved, QByteArray) else QByteArray()

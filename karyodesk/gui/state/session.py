@@ -100,12 +100,8 @@ class Session(QObject):
             self.editor.close()
         self.renderer = Renderer(editor.pixels) if editor else None
         self.engine.serve(editor)
-        self.show(
-            editor=editor,
-            earlier=(),
-            cell=None,
-            page="Assay" if editor and not is_karyotyping(editor.case) else "Cell",
-        )
+        page = "Assay" if editor and not is_karyotyping(editor.case) else "Cell"
+        self.show(editor=editor, earlier=(), cell=None, page=page, alone="")
         self._take_results()
 
     def use_profile(self, profile: Path | None) -> None:

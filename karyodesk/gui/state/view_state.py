@@ -23,6 +23,7 @@ from karyodesk.storage.certificate import Certificate
 
 Page = Literal["Cell", "Compare", "Result", "Report", "Assay"]
 PAGES: tuple[Page, ...] = get_args(Page)
+VIEWS = ("Metaphase", "Karyogram")
 
 
 class Tool(Enum):
@@ -33,9 +34,13 @@ class Tool(Enum):
     ERASER = auto()
     LASSO = auto()
     OUTLINE = auto()
+    AXIS = auto()
     PAN = auto()
     COUNT = auto()
     DOUBLE_MINUTES = auto()
+
+
+BRUSHES = (Tool.BRUSH, Tool.ERASER)
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,8 @@ class ViewState:
     untouched: bool = False  # the source pixels show, whatever the cell's view settings
     best_first: bool = True
     hidden_panes: frozenset[str] = frozenset()
+    alone: str = ""  # the one of VIEWS that has the whole window
+    detached: str = ""  # the one of VIEWS that is in a second window
     theme: str = ""
     dark: bool = False  # what the theme comes to on this desktop
     # The lab.
@@ -125,7 +132,14 @@ class ViewState:
 
     def has_room_for(self, pane: str) -> bool:
         """Counting selects nothing, so the inspector leaves its room to the metaphase."""
+        if self.alone:
+            return pane in (self.alone, self.detached)
         return not (pane == "Inspector" and self.tool is Tool.COUNT)
+
+    @property
+    def bare(self) -> bool:
+        """The bars above the page give their height to the view that is alone."""
+        return bool(self.alone) and self.page == "Cell"
 
 
 FIELDS = frozenset(field.name for field in fields(ViewState))

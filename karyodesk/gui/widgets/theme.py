@@ -75,7 +75,11 @@ QRadioButton::indicator:unchecked {{
     background: {surface}; border: 1px solid {quiet}; border-radius: 7px; width: 12px; height: 12px;
 }}
 QCheckBox::indicator:unchecked:disabled {{ background: {chrome}; border-color: {disabled}; }}
-QToolBar#page {{ border-top: 1px solid {line}; padding: 1px 6px; }}
+QToolBar:vertical {{ border: 0; padding: 0 2px; spacing: 0; }}
+#side QToolButton {{ padding: 3px 6px; }}
+QToolButton#qt_toolbar_ext_button {{ padding: 0; }}
+QToolBar::separator:vertical {{ height: 1px; margin: 3px 6px; }}
+QToolBar#page:horizontal {{ border: 0; padding: 0 6px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenuBar {{ background: {chrome}; }}
 QMenuBar::item:selected {{ background: {tint}; color: {ink}; }}
@@ -236,4 +240,5 @@ class ElidedLabel(QLabel):
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
         self.setToolTip("" if shown == self.text() else f"<p>{html.escape(self.text())}</p>")
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap, shown)
+            across = self.alignment() & Qt.AlignmentFlag.AlignHorizontal_Mask
+            painter.drawText(self.rect(), across | Qt.TextFlag.TextWordWrap, shown)

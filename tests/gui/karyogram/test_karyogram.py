@@ -83,7 +83,7 @@ def test_a_slider_previews_and_a_held_key_shows_the_untouched_pixels(hand):
     workspace, plain, gestures = hand.window.workspace, sheet(hand), hand.session.editor.gestures
     source = workspace.metaphase.display.rgb
     hand.keys("Z")
-    slider = workspace.adjustments.sliders["enhancement"]
+    slider = workspace.adjustments.whole.sliders["enhancement"]
     QTest.mousePress(slider, LEFT, pos=QPoint(6, slider.height() // 2))
     for x in (60, 120):
         QTest.mouseMove(slider, QPoint(x, slider.height() // 2))
