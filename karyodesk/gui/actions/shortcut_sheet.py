@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from karyodesk.gui.actions.action import Menu
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.scrolling import Dialog
 
 COLUMNS = 4
 Section = list[tuple[str, str]]
@@ -40,18 +41,17 @@ def native(key: str) -> str:
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
 
 
-class ShortcutSheet(QDialog):
+class ShortcutSheet(Dialog):
     MANUAL_PAGE = "reference/actions.md"
 
     def __init__(self, window: QWidget, menus: Iterable[Menu]) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Keys and Gestures")
+        super().__init__(window, "Keys and Gestures")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sheet, everything = QWidget(), dict(GESTURES)
+        everything = dict(GESTURES)
         for menu in menus:
             if keys := [(row.name.removesuffix("…"), native(row.key)) for row in menu.actions() if row.keys]:
                 everything[menu.name] = keys
-        across = QHBoxLayout(sheet)
+        across = QHBoxLayout(self.content)
         across.setContentsMargins(20, 6, 20, 14)
         across.setSpacing(28)
         grids = [QGridLayout() for _ in range(COLUMNS)]
@@ -68,10 +68,3 @@ class ShortcutSheet(QDialog):
             grid.setHorizontalSpacing(16)
             grid.setRowStretch(grid.rowCount(), 1)
             across.addLayout(grid)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroll.setWidget(sheet)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(scroll)
-        self.resize((sheet.sizeHint() * 1.03).boundedTo(window.screen().availableSize() * 0.92))

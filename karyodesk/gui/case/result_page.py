@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QScrollArea, QVBoxLayout, QWidget
 
 from karyodesk.gui.case.check_list import CheckList
 from karyodesk.gui.case.counted_cells import CountedCells
@@ -27,11 +27,13 @@ class RecordTextEdit(QPlainTextEdit):
         self._session, self._name = session, name
         self.setAccessibleName(name.capitalize())
         self.setMinimumHeight(4 * self.fontMetrics().height())
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._store)
         self.textChanged.connect(self._pause.start)
         session.about_to_act.connect(self._store)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def follow(self) -> None:
         self.setReadOnly(self._session.state.read_only)

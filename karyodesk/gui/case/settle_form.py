@@ -88,7 +88,7 @@ class SettleForm(Form):
             self.lineup.picked.connect(self._open)
             self.lineup.show_classes(self._check.labels, self._cells)
             self.body.addWidget(self.lineup, 1)
-            self.resize(880, min(640, self.screen().availableSize().height() - 70))
+            self.resize(880, 640)
         elif len(self._cells) <= MOST_SPREADS and all(cell.chromosomes for cell in self._cells):
             self.body.addLayout(theme.row(*map(self._spread, self._cells)))
         else:

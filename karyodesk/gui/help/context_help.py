@@ -32,7 +32,7 @@ class ContextHelp(QObject):
 
         in_front = *_and_parents(QApplication.activeWindow()), self._screen()
         named = (getattr(widget, "MANUAL_PAGE", "") for widget in in_front)
-        self.manual = self.manual or ManualWindow()
+        self.manual = self.manual or ManualWindow(self._window.size())
         self.manual.open(page or next(filter(None, named), "index.md"))
 
     def close(self) -> None:

@@ -82,7 +82,7 @@ class Browser(QTextBrowser):
 class ManualWindow(QWidget):
     """It has no parent, so that it can be read beside a dialog."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: QSize = SIZE) -> None:
         super().__init__()
         self.setWindowTitle("Karyodesk Manual")
         self.browser, self.back = Browser(), QPushButton("Back")
@@ -111,7 +111,7 @@ class ManualWindow(QWidget):
         layout.setSpacing(0)
         layout.addWidget(side)
         layout.addWidget(self.browser)
-        self.resize(SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        self.resize(SIZE.boundedTo(room))
         self.back.clicked.connect(self.browser.backward)
         self.browser.backwardAvailable.connect(self.back.setEnabled)
         self.browser.sourceChanged.connect(self._mark_page)

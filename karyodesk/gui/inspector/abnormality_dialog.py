@@ -88,7 +88,7 @@ class AbnormalityDialog(Form):
             self._show()
         self.text.setFocus()
         self.view_only(session.state.access.locked)
-        self.resize(820, min(660, self.screen().availableSize().height() - 70))
+        self.resize(820, 660)
 
     def suggest(self, text: str, partners: Collection[int]) -> None:
         """Starts from that abnormality, with one of `partners` as its other product."""

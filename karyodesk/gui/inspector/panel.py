@@ -19,7 +19,7 @@ from karyodesk.model import findings
 from karyodesk.model.proposal import CLASSES, MARKER
 from karyodesk.storage.case_file import CaseFileError
 
-NARROWEST = 236
+NARROWEST = 224
 READING_MS = 250  # that it waits for the engine to read a new outline
 
 
@@ -97,7 +97,7 @@ class Inspector(QWidget):
         session = self._session
         self._delay.stop()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, False)
-        if self.isHidden() or not self._stale:
+        if not self.isVisible() or not self._stale:
             return
         self._stale, self.inspection = False, None
         if session.cell and session.renderer and len(session.selection) == 1:

@@ -22,6 +22,7 @@ from karyodesk.gui.lab.people_forms import AddForm, CertificateForm, PassphraseF
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs, theme
+from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.model.people import Act, Event, Person
 from karyodesk.storage import atomic
 from karyodesk.storage.lab_file import LabFileError
@@ -36,13 +37,12 @@ ACTS: dict[Act, str] = {
 KINDS = "Certificates with their key (*.p12 *.pfx *.P12 *.PFX)"
 
 
-class People(QDialog):
+class People(Dialog):
     MANUAL_PAGE = "tasks/people.md"
 
     def __init__(self, parent: QWidget, session: Session, staff: Staff) -> None:
         contents = staff.lab.read()  # it may raise, and so comes before there is a dialog
-        super().__init__(parent)
-        self.setWindowTitle("People")
+        super().__init__(parent, "People")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._staff, self._contents, self._people = session, staff, contents, list[Person]()
         self.table, self.record = (
@@ -57,7 +57,7 @@ class People(QDialog):
         self.export = _button("Export for Recipients…", self._export_certificate)
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         close.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
+        layout = QVBoxLayout(self.content)
         layout.setContentsMargins(18, 16, 18, 14)
         layout.addWidget(self.table, 1)
         layout.addLayout(theme.row(self.add, self.change, self.passphrase, None))

@@ -12,7 +12,7 @@ from karyodesk.gui.metaphase.viewer import ImageViewer
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Tool, ViewState
 
-SMALLEST = QSize(240, 120)  # of either viewer
+SMALLEST = QSize(240, 64)  # of either viewer
 
 
 class MetaphasePane(QWidget):

@@ -4,10 +4,11 @@ import html
 from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from karyodesk.gui.files import output
 from karyodesk.gui.state.session import Session
+from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.storage.case_file import Step
 
 COLUMNS = {"When": 150, "Who": 170, "What": 300, "Concerning": 240, "Karyotype after it": 200}
@@ -20,12 +21,11 @@ PREFIXES = {
 }
 
 
-class History(QDialog):
+class History(Dialog):
     MANUAL_PAGE = "tasks/report.md#history"
 
     def __init__(self, parent: QWidget, steps: list[tuple[Step, list[str]]]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("History")
+        super().__init__(parent, "History")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.search = QLineEdit(placeholderText="Search the history", clearButtonEnabled=True)
         self.table = QTreeWidget()
@@ -37,7 +37,7 @@ class History(QDialog):
         self._items = [self._item(*each) for each in reversed(steps)]
         self.table.addTopLevelItems(self._items)
         self.search.textChanged.connect(self._filter)
-        layout = QVBoxLayout(self)
+        layout = QVBoxLayout(self.content)
         layout.addWidget(self.search)
         layout.addWidget(self.table)
         self.resize(sum(COLUMNS.values()) + 50, 520)

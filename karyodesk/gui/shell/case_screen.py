@@ -21,6 +21,7 @@ from karyodesk.gui.shell.status import ReadOnlyBanner
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import PAGES, ViewState
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.scrolling import scrolled
 from karyodesk.model.assay import assay_of
 from karyodesk.model.case import Case
 from karyodesk.model.checks import Check
@@ -47,12 +48,16 @@ class CaseScreen(QWidget):
         self.report, details = ReportPage(session, reporter, action, lists[1]), action("Case Details…")
         self.signed = theme.label("", "signed")
         self._pages = QStackedWidget()
+        self._pages.addWidget(workspace)
+        self._holders = {workspace: workspace}
+        self.page: QWidget = workspace
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setObjectName("pages")
         self._each = workspace, self.compare, self.result, self.report
-        for name, page in zip(PAGES, self._each, strict=False):
+        for page in self._each[1:]:
+            self._add(page)
+        for name in PAGES[: len(self._each)]:
             self.tabs.addTab(name)
-            self._pages.addWidget(page)
         self.tabs.setTabVisible(self.tabs.addTab(""), False)
         self.patient, self.progress, self.details = (
             theme.ElidedLabel("strong"),
@@ -69,7 +74,7 @@ class CaseScreen(QWidget):
         line.setContentsMargins(6, 0, 8, 0)
         line.setSpacing(18)
         line.setStretch(1, 1)
-        line.setStretch(3, 1)
+        line.setStretch(3, 3)
         session.watch(lambda state: bar.setHidden(state.bare), "alone", "page")
         bar.setLayout(line)
         layout = QVBoxLayout(self)
@@ -86,17 +91,17 @@ class CaseScreen(QWidget):
         session.watch(self._show, "case", "page", "access")
 
     @property
-    def page(self) -> QWidget | None:
-        return self._pages.currentWidget()
-
-    @property
     def assay(self) -> Any:
         """Its page is imported and built when it is first shown."""
         if (name := assay_of(self._session.case.record).page) not in self._assays:
             self._assays[name] = pkgutil.resolve_name(name)(self._session, self._cases)
-            self._pages.addWidget(self._assays[name])
+            self._add(self._assays[name])
             self._session.show_cell_again()
         return self._assays[name]
+
+    def _add(self, page: QWidget) -> None:
+        self._holders[page] = scrolled(page)
+        self._pages.addWidget(self._holders[page])
 
     def _go_to(self, place: str, check: Check) -> None:
         self._action(place).trigger()
@@ -113,8 +118,9 @@ class CaseScreen(QWidget):
                 self.tabs.setTabText(len(self._each), name)
                 self.tabs.setTabVisible(len(self._each), bool(name))
             self.tabs.setCurrentIndex(index)
-        if page is not self._pages.currentWidget():
-            self._pages.setCurrentWidget(page)
+        if page is not self.page:
+            self.page = page
+            self._pages.setCurrentWidget(self._holders[page])
             page.setFocus()
         self.patient.setText(
             " · ".join(filter(None, (record.patient, record.patient_id, record.specimen_id)))

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
@@ -48,7 +48,10 @@ class SecondWindow(QWidget):
         self._main.keyReleaseEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous():  # by its own button, and not with the whole program
+        QTimer.singleShot(0, self, self._send_back)
+
+    def _send_back(self) -> None:
+        if self._main.isVisible():  # or the system is closing every window, and the layout is to be kept
             self._session.show(detached="")
 
     def _show(self, state: ViewState) -> None:

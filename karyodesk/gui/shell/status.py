@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QStatusBar
 
 from karyodesk.engine import jobs
 from karyodesk.gui.files.cases import Cases
@@ -45,9 +45,8 @@ class StatusBar(QStatusBar):
         self._session = session
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
-        self.summary, self.remark, self._work = theme.label(), theme.label(), theme.label("", "quiet")
-        self.remark.setIndent(16)
-        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary, self.remark, self._work = theme.label(), theme.ElidedLabel(), theme.label("", "quiet")
+        self.summary.setContentsMargins(0, 0, 16, 0)
         self._bar = QProgressBar()
         self._bar.setFixedWidth(140)
         self.cancel = QPushButton("Cancel")

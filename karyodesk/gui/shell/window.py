@@ -37,6 +37,7 @@ from karyodesk.gui.teach.background import BackgroundTeaching
 from karyodesk.gui.teach.teach_dialog import TeachDialog, TeachingButton
 from karyodesk.gui.teach.teaching import Teaching
 from karyodesk.gui.widgets import dialogs, theme
+from karyodesk.gui.widgets.scrolling import scrolled
 
 if TYPE_CHECKING:
     from karyodesk.gui.workspace.panes import Workspace
@@ -81,7 +82,7 @@ class Window(QMainWindow):
         self.status.addPermanentWidget(self.teaching_button)
         self.teaching_button.hide()
         self._screens = QStackedWidget()
-        self._screens.addWidget(self.start)
+        self._screens.addWidget(scrolled(self.start))
         self._preloader: threading.Thread | None = None
         self.setCentralWidget(self._screens)
         self.setStatusBar(self.status)
@@ -208,8 +209,8 @@ class Window(QMainWindow):
     def _show(self) -> None:
         editor = self.session.editor
         screen = self.case_screen if editor else self.start
-        if screen is not self._screens.currentWidget():
-            self._screens.setCurrentWidget(screen)
+        if self._screens.currentIndex() != int(bool(editor)):
+            self._screens.setCurrentIndex(int(bool(editor)))
             screen.setFocus()
         self.commands.side_bar.setVisible(bare := self.session.state.bare)
         if self.commands.toolbar.isHidden() == (barred := bool(editor) and not bare):

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
@@ -27,6 +26,7 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.teach.background import BackgroundTeaching
 from karyodesk.gui.teach.teaching import Teaching
 from karyodesk.gui.widgets import dialogs, theme
+from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.page import export, validation
 from karyodesk.storage import atomic, case_file
 
@@ -37,7 +37,7 @@ LEAD = (
 ADOPTION = "Once adopted, it proposes new cells and those that you analyse again."
 
 
-class TeachDialog(QDialog):
+class TeachDialog(Dialog):
     MANUAL_PAGE = "tasks/teaching.md"
 
     def __init__(
@@ -49,8 +49,7 @@ class TeachDialog(QDialog):
         teaching: Teaching,
         background: BackgroundTeaching,
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Teach My Lab")
+        super().__init__(parent, "Teach My Lab")
         self._session, self._user_data, self._cases, self._teaching = session, user_data, cases, teaching
         self._adopted: LabProfile | None = None
         self._paths: list[Path] = []
@@ -71,7 +70,11 @@ class TeachDialog(QDialog):
         self.unasked.setChecked(background.wanted)
         self.unasked.toggled.connect(background.want)
         self._lesson, self._outcome = QWidget(), QWidget()
-        lesson, outcome, layout = QVBoxLayout(self._lesson), QVBoxLayout(self._outcome), QVBoxLayout(self)
+        lesson, outcome, layout = (
+            QVBoxLayout(self._lesson),
+            QVBoxLayout(self._outcome),
+            QVBoxLayout(self.content),
+        )
         for part, title, widgets, buttons in (
             (
                 layout,

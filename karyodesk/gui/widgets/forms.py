@@ -8,7 +8,6 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
@@ -18,16 +17,16 @@ from PySide6.QtWidgets import (
 )
 
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.model.edits import EditError
 from karyodesk.model.record import EARLIEST_YEAR
 
 T = TypeVar("T")
 
 
-class Form(QDialog):
+class Form(Dialog):
     def __init__(self, parent: QWidget, title: str, verb: str = "Save") -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
         self.rows = QFormLayout()
@@ -38,22 +37,23 @@ class Form(QDialog):
         buttons.accepted.connect(self._submit)
         buttons.rejected.connect(self.reject)
         self.body = QVBoxLayout()
-        self._layout = layout = QVBoxLayout(self)
-        layout.setContentsMargins(18, 16, 18, 14)
+        layout = QVBoxLayout(self.content)
+        layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(self.rows)
         layout.addLayout(self.body, 1)
-        layout.addWidget(self.fault)
+        self.outer.setContentsMargins(18, 16, 18, 14)
+        self.outer.addWidget(self.fault)
 
     def open(self) -> None:
         """The buttons join last, so that the keyboard starts in the first field and Enter does not cancel."""
-        self._layout.addWidget(self._buttons)
+        self.outer.addWidget(self._buttons)
         self.save.setDefault(True)
         super().open()
 
     def view_only(self, why: str) -> None:
         """If there is a `why`, nothing can be typed that could not be stored."""
         if why:
-            self._layout.insertWidget(0, theme.paragraph("notice", why))
+            self.outer.insertWidget(0, theme.paragraph("notice", why))
             self.save.hide()
             self._buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Close")
             for field in self.findChildren(QWidget):

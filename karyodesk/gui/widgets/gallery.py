@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.forms import Form
 
-GAP, MARGIN = 6, 18
+GAP, MARGIN = 6, 24
 
 
 class Gallery(Form):
@@ -29,9 +29,8 @@ class Gallery(Form):
         tile.setCheckable(True)
         tile.setChecked(not number)
         self._group.addButton(tile, number)
-        self._grid.addWidget(tile, *divmod(number, columns))
-        across = min(number + 1, columns) * (tile.width() + GAP) + 2 * MARGIN
-        self.setMinimumWidth(max(self.minimumWidth(), across))
+        fitting = max((self.room.width() - 2 * MARGIN) // (tile.width() + GAP), 1)
+        self._grid.addWidget(tile, *divmod(number, min(columns, fitting)))
         return tile
 
     @property

@@ -18,8 +18,10 @@ from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import VIEWS, Tool, ViewState
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.scrolling import scrolled
 from karyodesk.gui.workspace.prefetch import Prefetcher
 
+SCROLL_BAR = 12
 SHARES = [1000, 2000]  # of the metaphase and the karyogram, whose sheet then about fills the height
 
 
@@ -48,13 +50,14 @@ class Workspace(QSplitter):
             "Cell List": _stacked(heading, self.cells, self.cell_panel, stretched=1),
             "Metaphase": _stacked(self.pane, self.tray, stretched=0),
             "Karyogram": self.sheet,
-            "Inspector": self.inspector,
+            "Inspector": scrolled(self.inspector),
         }
+        self.panes["Inspector"].setMinimumWidth(self.inspector.minimumWidth() + SCROLL_BAR)
         self._views = QSplitter()
         for name in VIEWS:
             self.take_back(name)
         middle = _stacked(self.review, self._views, stretched=1)
-        for index, pane in enumerate((self.panes["Cell List"], middle, self.inspector)):
+        for index, pane in enumerate((self.panes["Cell List"], middle, self.panes["Inspector"])):
             self.addWidget(pane)
             self.setStretchFactor(index, int(pane is middle))
         self.splitters = {"panes": self, "views": self._views, "close-up": self.pane.splitter}

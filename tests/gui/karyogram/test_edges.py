@@ -17,7 +17,7 @@ def stroke(hand, chromosome, *points):
 @pytest.mark.parametrize("pose", [(), ("T", "R", "R", "K")])
 def test_an_edge_is_erased_and_restored_and_the_homologues_stay(hand, pose):
     hand.click(hand.in_karyogram(hand.at(ONE)))
-    hand.keys(*pose, "Esc", "F4", "E", "S")
+    hand.keys(*pose, "Esc", "F8", "E", "S")
     hand.settle()
     before, other = hand.at(ONE), hand.at(OTHER_ONE)
     stroke(hand, before, (60, 30), (100, 30))

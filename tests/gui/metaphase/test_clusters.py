@@ -34,6 +34,8 @@ def handle(hand, name):
 
 
 def test_a_cut_snaps_to_the_pale_seam_unless_shift_is_held(crowd):
+    crowd.keys("F7")  # where a screen pixel is finer than the image's
+    crowd.settle()
     crowd.stroke((22, 257), (138, 257))
     assert box(crowd.at(LEFT_TWIN)) == pytest.approx((30, 240, 130, 255), abs=2)
     assert 253 <= crowd.at(LEFT_TWIN).outline.right == crowd.at(RIGHT_TWIN).outline.left <= 256  # the seam
@@ -136,7 +138,7 @@ def test_space_cycles_through_the_ways_and_enter_accepts_one(crowd):
     assert cards.isVisible() and close_up.to_screen(RIGHT_TWIN).x() < cards.x()
     crowd.click(crowd.on(cards, cards.card(1).center()))
     crowd.keys("Return")
-    assert crowd.session.selected == [crowd.at(LEFT_TWIN), crowd.at(RIGHT_TWIN)]
+    assert set(crowd.session.selected) == {crowd.at(LEFT_TWIN), crowd.at(RIGHT_TWIN)}
     assert [(c.label, c.decided) for c in crowd.session.selected] == [("3", {"outline"})] * 2
     assert (crowd.cell.alternatives, crowd.session.engine.waiting()) == ((), [])
     crowd.keys("Ctrl+Z")

@@ -1,5 +1,7 @@
 """Every page, and every dialog that a menu opens, on small screens."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
@@ -17,6 +19,7 @@ from PySide6.QtWidgets import (
 from karyodesk.gui.actions import table
 from karyodesk.gui.state.view_state import PAGES
 from karyodesk.gui.widgets import theme
+from karyodesk.model.assay import assays
 from karyodesk.storage.case_format import FORMAT
 from tests.formats.reading import unpack
 from tests.standin import ONE
@@ -36,11 +39,20 @@ def clipped(window, room):
         scrolls = isinstance(area := parent.parentWidget(), QAbstractScrollArea) and area.viewport() is parent
         if not (scrolls or parent.rect().contains(widget.geometry())) or is_cramped(widget):
             text = widget.text() if isinstance(widget, QLabel | QAbstractButton) else ""
-            yield f"{type(widget).__name__} {text[:40]!r} in {type(parent).__name__} of {type(window).__name__}"
+            yield f"{type(widget).__name__} {text[:40]!r} in {type(parent).__name__}"
         elif isinstance(widget, QToolBar) and room == LAPTOP:  # on the smaller, some are under its arrow
             yield from (
                 a.text() for a in widget.actions() if a.text() and widget.widgetForAction(a).isHidden()
             )
+
+
+def still_clipped(hand, window, room):
+    """Layouts take a few turns of the event loop to settle."""
+    for _ in range(10):
+        hand.qtbot.wait(20)
+        if not (found := list(clipped(window, room))):
+            break
+    return found
 
 
 def is_cramped(widget):
@@ -66,12 +78,11 @@ def test_the_check_sees_what_is_clipped(themed, qtbot):
     assert len(list(clipped(window, QSize(150, 150)))) == 3
 
 
-def on_pages(hand, room):
-    for page in PAGES:
+def on_pages(hand, room, pages=PAGES):
+    for page in pages:
         if hand.window.commands[page].isEnabled():
             hand.window.commands[page].trigger()
-            hand.qtbot.wait(30)
-            yield from (f"{page}: {each}" for each in clipped(hand.window, room))
+            yield from (f"{page}: {each}" for each in still_clipped(hand, hand.window, room))
 
 
 def in_dialogs(hand, room):
@@ -87,7 +98,7 @@ def in_dialogs(hand, room):
         for dialog in QApplication.topLevelWidgets():
             if dialog.isVisible() and dialog is not window:
                 if not isinstance(dialog, QFileDialog):  # those are the system's
-                    yield from (f"{name} {each}" for each in clipped(dialog, room))
+                    yield from (f"{name} {each}" for each in still_clipped(hand, dialog, room))
                 dialog.close()
 
 
@@ -95,17 +106,17 @@ def in_dialogs(hand, room):
 def test_nothing_is_clipped(launch, room, tmp_path):
     hand = launch()
     hand.window.resize(room)
-    hand.qtbot.wait(30)
-    found = list(clipped(hand.window, room))
+    found = still_clipped(hand, hand.window, room)
     hand.drop(hand.image("spread.png"))
     hand.settle()
     hand.session.select([hand.at(ONE).id])
     for view in ("Karyogram", "Metaphase", ""):
         hand.session.show(alone=view)
-        hand.qtbot.wait(30)
-        found += clipped(hand.window, room)
+        found += still_clipped(hand, hand.window, room)
     found += [*on_pages(hand, room), *in_dialogs(hand, room)]
-    for path in sorted(unpack(FORMAT, tmp_path).glob("*.karyo")):  # a signed case, and each assay's
-        hand.window.cases.open_case(path)
-        found += (f"{path.stem}, {each}" for each in on_pages(hand, room))
+    for assay in assays():
+        hand.session.set_record("Assay", replace(hand.session.case.record, assay=assay.name))
+        found += on_pages(hand, room, ["Assay"])
+    hand.window.cases.open_case(unpack(FORMAT, tmp_path) / "case.karyo")  # it holds some of everything
+    found += on_pages(hand, room)
     assert not found, "\n".join(found)

@@ -20,8 +20,8 @@ def test_one_key_gives_either_view_the_whole_window_and_takes_it_back(hand):
     usual = workspace.karyogram.size()
     assert share(hand, workspace.karyogram) > 1 / 3
     for key, shown, hidden in (
-        ("F4", workspace.sheet, workspace.pane),
-        ("F3", workspace.pane, workspace.sheet),
+        ("F8", workspace.sheet, workspace.pane),
+        ("F7", workspace.pane, workspace.sheet),
     ):
         hand.keys(key)
         hand.settle()
@@ -29,12 +29,12 @@ def test_one_key_gives_either_view_the_whole_window_and_takes_it_back(hand):
         assert not (hidden.isVisible() or workspace.cells.isVisible() or workspace.inspector.isVisible())
     hand.keys("Ctrl+3")
     assert hand.window.case_screen.tabs.isVisible()
-    hand.keys("Ctrl+1", "F3")
+    hand.keys("Ctrl+1", "F7")
     hand.settle()
     assert workspace.karyogram.size() == usual
 
 
-@pytest.mark.parametrize(("key", "name"), [("Shift+F3", "metaphase"), ("Shift+F4", "karyogram")])
+@pytest.mark.parametrize(("key", "name"), [("Shift+F7", "metaphase"), ("Shift+F8", "karyogram")])
 def test_a_view_in_the_second_window_shares_the_selection_and_the_keys(hand, key, name):
     hand.keys(key)
     hand.settle()
@@ -50,7 +50,7 @@ def test_a_view_in_the_second_window_shares_the_selection_and_the_keys(hand, key
     for typed in ("7", "T"):
         QTest.keySequence(second.windowHandle(), QKeySequence(typed))
     assert (hand.at(THREE).label, hand.at(THREE).axis) == ("7", c.axis[::-1])
-    second.windowHandle().close()  # as its own button does
+    second.close()
     hand.settle()
     assert view.window() is hand.window
     hand.click(hand.in_metaphase(ONE))
@@ -73,7 +73,7 @@ def test_each_set_of_monitors_keeps_its_layout(hand, launch, monkeypatch):
 
     path = hand.session.editor.path
     plug(hand.window, "laptop", "desk")
-    hand.keys("Shift+F4")
+    hand.keys("Shift+F8")
     hand.window.second.setGeometry(40, 50, 700, 500)
     hand.settle()
     hand = restart(hand, "laptop")
