@@ -22,7 +22,6 @@ from karyodesk.gui.bench.arrangement import Card, Row
 from karyodesk.gui.bench.drawing import Placed, Spot
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import figures, marks
-from karyodesk.gui.widgets.clipboard import copy_figure
 from karyodesk.gui.widgets.figures import Figure
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.iscn import bands
@@ -32,7 +31,6 @@ from karyodesk.model.checks.aside import suspects
 from karyodesk.model.proposal import CLASSES
 from karyodesk.model.status import status
 from karyodesk.model.worksheet import ARMS, Arm
-from karyodesk.page import renderer
 from karyodesk.page.ideogram import stripes
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.images import ImageError
@@ -40,7 +38,6 @@ from karyodesk.storage.images import ImageError
 BURST_MS = 12  # of making pictures, before the window is let answer again
 QUIET_MS = 100  # before the next class is made ready
 NOTCH = 120  # of the wheel
-PRINTED_WIDTH = 250  # millimetres, of a copy on the clipboard
 
 Next = Callable[[], tuple[str, Sequence[Cell]]]
 
@@ -150,45 +147,9 @@ class Lineup(QAbstractScrollArea):
             figure, box = found
             level = box.top() <= at.y() <= box.bottom()
             return Spot.at(figure.stripes, figure.fraction_at(box, at)) if level else None
-        y, drawn = at.y() + self._top, stripes(self._strand)
+        y, drawn = at.y() + self._top, stripes(self.strand)
         boxes = (row.ideogram for row in self.rows if row.ideogram)
         return next(filter(None, (Spot.at(drawn, (y - box.top()) / box.height()) for box in boxes)), None)
-
-    def copy(self) -> None:
-        """The cells on show go to the clipboard, numbered, with what was done to their pixels."""
-        cards = [
-            (card, drawing.place(card, self._load(card.group) or ()))
-            for card in self.cards
-            if self._load(card.group) is not None
-        ]
-        shown = [figure for _, placed in cards for figure, _ in placed]
-        said = {
-            "Unreviewed proposals": any(not f.chromosome.reviewed for f in shown),
-            "Straightened": self.look.straight,
-            "Contrast adjusted": self.look.contrast or self.look.brightness,
-            "Hatched: hidden by a crossing": any(f.hidden for f in shown),
-            "Simulated images": any(f.cell.simulated for f in shown),
-        }
-        toned = (words for f in shown for words in renderer.alterations(replace(f.cell, chromosomes=())))
-        remarks = [f"Chromosome {', '.join(self.labels)}", "Each cell is scaled to the ideogram"]
-        remarks += dict.fromkeys([*(words for words, applies in said.items() if applies), *toned])
-        width = max(max(card.box.right() for card in self.cards) + 2, 800)
-        height, scale = self.rows[-1].box.bottom(), PRINTED_WIDTH / width
-
-        def draw(painter: QPainter) -> None:
-            painter.scale(scale, scale)
-            font = self.font()
-            font.setPixelSize(12)
-            painter.setFont(font)
-            for row in self.rows:
-                drawing.draw_row(
-                    painter, replace(row, box=QRectF(0, row.box.top(), width, row.box.height())), self._strand
-                )
-            for number, (card, placed) in enumerate(cards, 1):
-                drawing.draw_card(painter, card, f"Cell {number}", placed, self.look, len(self.labels) > 1)
-            drawing.draw_note(painter, QRectF(0, height, width, drawing.CAPTION), " · ".join(remarks))
-
-        copy_figure(PRINTED_WIDTH, scale * (height + drawing.CAPTION), draw)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -254,7 +215,7 @@ class Lineup(QAbstractScrollArea):
             if (spot := self.spot()) and self._pointer:
                 for row in self.rows:
                     placed = [each for card in row.cards for each in self._drawn.get(card.cell.id, ())]
-                    drawing.draw_line(painter, row, self._strand, placed, spot)
+                    drawing.draw_line(painter, row, self.strand, placed, spot)
                 beside = self._pointer + QPointF(0, self._top - 16)
                 if self._nearest():
                     marks.draw_tag(
@@ -267,7 +228,7 @@ class Lineup(QAbstractScrollArea):
         return self.verticalScrollBar().value()
 
     @property
-    def _strand(self) -> Strand:
+    def strand(self) -> Strand:
         return (
             (whole(self.labels[0], self.level),)
             if len(self.labels) == 1 and self.labels[0] in CLASSES
@@ -278,7 +239,7 @@ class Lineup(QAbstractScrollArea):
         return drawing.foot(card, self._top + self.viewport().height())
 
     def _has_ticks(self, card: Card) -> bool:
-        return self._ticks and bool(self._strand and self._drawn.get(card.cell.id))
+        return self._ticks and bool(self.strand and self._drawn.get(card.cell.id))
 
     def _card_at(self, position: QPointF) -> Card | None:
         return next(
@@ -340,7 +301,7 @@ class Lineup(QAbstractScrollArea):
         keys = set(map(self._key, wanted))
         self._figures = {key: kept for key, kept in self._figures.items() if key in keys}
         for each in wanted:
-            yield (made := self._load(each))
+            yield (made := self.load(each))
             for figure in made or ():
                 yield figure.hidden, figure.stripes
 
@@ -351,7 +312,7 @@ class Lineup(QAbstractScrollArea):
         deadline, due = QDeadlineTimer(BURST_MS), [c.group for c in self.cards if not self._kept(c.group)]
         if due:
             self.viewport().update()
-        for _ in map(self._load, due) if due else self._steps:
+        for _ in map(self.load, due) if due else self._steps:
             if deadline.hasExpired():
                 self._timer.start(0)
                 return
@@ -372,7 +333,8 @@ class Lineup(QAbstractScrollArea):
         same = kept and kept[0].chromosomes is cell.chromosomes and kept[0].view == cell.view
         return kept if same else None
 
-    def _load(self, group: arrangement.Group) -> list[Figure] | None:
+    def load(self, group: arrangement.Group) -> list[Figure] | None:
+        """None where the image cannot be read."""
         if kept := self._kept(group):
             return kept[1]
         cell, made, source = group.cell, None, self._session.renderer
@@ -397,7 +359,7 @@ class Lineup(QAbstractScrollArea):
             figures.begin(painter)
             painter.setFont(self.font())
             for row in self.rows if fresh else ():
-                drawing.draw_row(painter, row, self._strand)
+                drawing.draw_row(painter, row, self.strand)
             for card in self.cards:
                 if card.cell.id not in self._drawn and (kept := self._kept(card.group)):
                     placed = self._drawn[card.cell.id] = drawing.place(card, kept[1]) if kept[1] else ()

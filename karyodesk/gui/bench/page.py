@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QComboBox, QPushButton, QSlider, QToolButton, QVBoxLayout, QWidget
 
+from karyodesk.gui.bench import sharing
 from karyodesk.gui.bench.lineup import Lineup
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
 from karyodesk.gui.state.session import Session
@@ -159,7 +160,7 @@ class BenchPage(QWidget):
 
     def copy(self) -> None:
         if self.lineup.rows:
-            self.lineup.copy()
+            sharing.copy(self.lineup)
             self._session.message.emit("The comparison is on the clipboard, without names.")
 
     def showEvent(self, event: QShowEvent) -> None:

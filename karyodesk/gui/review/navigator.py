@@ -1,11 +1,15 @@
 """Walks the reader through the review queue."""
 
+from collections.abc import Callable
+
 from karyodesk.editor import review
 from karyodesk.editor.review import Doubt
 from karyodesk.gui.state import case_gestures, gestures
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Change, Tool, selection_of
 from karyodesk.model import double_minutes
+from karyodesk.model.case import Cell
+from karyodesk.model.status import is_analysed, mark_karyotyped, owed
 from karyodesk.model.wording.cells import in_words
 
 
@@ -62,9 +66,23 @@ class ReviewNavigator:
         if at and at is self._session.state.visiting and not self._session.state.doubt:
             self.forward()
 
-    def accept_rest(self) -> None:
+    def finish(self) -> None:
+        """Accepts the cell, takes it as a karyogram if one is owed, and goes on unless a doubt is left."""
         session = self._session
-        if not (session.edit("Accept all", review.accept_rest) and session.cell):
+
+        def change(cell: Cell) -> Cell:
+            cell = review.accept_rest(cell)
+            return (
+                mark_karyotyped(cell, True) if is_analysed(cell) and owed(session.case).karyotyped else cell
+            )
+
+        self.accept_rest(change)
+        if session.cell and is_analysed(session.cell):
+            case_gestures.go_on(session)
+
+    def accept_rest(self, change: Callable[[Cell], Cell] = review.accept_rest) -> None:
+        session = self._session
+        if not (session.edit("Accept all", change) and session.cell):
             return
         if any(doubt.flag for doubt in self._session.state.queue):
             self.forward()

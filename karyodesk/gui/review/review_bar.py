@@ -19,6 +19,7 @@ from karyodesk.model.wording.cells import in_words
 from karyodesk.phrases import capitalised, counted
 
 PICTURE = 36
+GO_ON = "Ctrl+Shift+Enter also goes on to what the study needs next"
 MOST_REASONS = 3  # that fit the bar
 
 
@@ -146,7 +147,7 @@ def _overview(cell: Cell, doubts: int) -> tuple[str, str]:
             counts or "Tab goes to the most doubtful; Enter accepts it",
         )
     if cell.unreviewed:
-        return f"Nothing doubtful is left. Ctrl+Enter accepts the other {cell.unreviewed}", counts
+        return f"Nothing doubtful is left. Ctrl+Enter accepts the other {cell.unreviewed}", counts or GO_ON
     if cell.grouped:
         return "Reviewed by group", counts or "It joins the karyotype once every chromosome has a class"
     return ("Reviewed", counts) if cell.chromosomes else ("Nothing to review", "")

@@ -1,10 +1,13 @@
 """The reader's verbs on the case as a whole: a cell's status, its count, its band level, its findings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from karyodesk.gui.state.session import Session
+from karyodesk.gui.state.view_state import Tool
 from karyodesk.model import counting, findings
-from karyodesk.model.status import mark_karyotyped, status
+from karyodesk.model.case import Cell
+from karyodesk.model.status import mark_karyotyped, owed, repeats, status
 from karyodesk.phrases import counted
 
 
@@ -27,12 +30,31 @@ def confirm_count(session: Session) -> None:
     """And goes on to the best cell that has no status yet."""
     if not (session.edit("Confirm count", counting.confirm) and (cell := session.cell)):
         return
-    ids = [each.id for each in session.state.order]
-    after = session.state.order[ids.index(cell.id) + 1 :] + session.state.order[: ids.index(cell.id)]
-    following = next((each.id for each in after if not status(each)), None)
+    following = _next_cell(session, lambda each: not status(each))
     session.refresh(following)
     said = f"{cell.name}: {counted(len(counting.dots(cell)), 'chromosome')}."
     session.message.emit(said if following else f"{said} No cell is left to count.")
+
+
+def go_on(session: Session) -> None:
+    """To what the study needs next: a cell to analyse, a cell to count, or the bench."""
+    left, further = owed(session.case), repeats(session.case)
+    unanalysed = _next_cell(session, lambda c: status(c) in (None, "counted") and c.id not in further)
+    uncounted = _next_cell(session, lambda c: not status(c) and c.id not in further)
+    if unanalysed and (left.analysed or left.karyotyped):
+        session.refresh(unanalysed)
+    elif uncounted and left.counted:
+        session.refresh(uncounted)
+        session.show(tool=Tool.COUNT)
+    else:
+        session.show(page="Compare")
+
+
+def _next_cell(session: Session, is_due: Callable[[Cell], bool]) -> int | None:
+    """In the order of the list, from the visible cell round to the one before it."""
+    order = session.state.order
+    place = next(number for number, cell in enumerate(order) if cell is session.cell)
+    return next((cell.id for cell in order[place + 1 :] + order[:place] if is_due(cell)), None)
 
 
 def dismiss_flags(session: Session) -> None:

@@ -10,9 +10,11 @@ from PySide6.QtTest import QTest
 
 from karyodesk.editor import review
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
+from karyodesk.gui.state.view_state import Tool
 from karyodesk.iscn import bands
 from karyodesk.iscn.kinds import KINDS
 from karyodesk.model import clearing, findings
+from karyodesk.model.record import Counts, StudyType
 from karyodesk.model.status import status
 from tests import simulated
 
@@ -170,3 +172,20 @@ def test_pointing_at_a_junction_gives_both_ends_of_a_deletion(bench):
         QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=middle.toPoint())
     hand.press(dialog, "Return")
     assert [c.abnormality for c in hand.cell.unusual] == ["del(5)(q13q34)"]
+
+
+def test_finishing_cells_leads_through_the_study_to_the_bench_but_not_past_a_flag(bench):
+    hand = bench("46,XY", "46,XY,del(5)(q13)", "46,XY", accepted=0)
+    session, needs = hand.session, StudyType("Small", Counts(3, 2, 1))
+    session.set_record("Study", replace(session.case.record, study_type=needs))
+    hand.keys("Ctrl+1")
+    hand.turn_to("1.png")
+    hand.keys("Ctrl+Shift+Return")
+    hand.turn_to("2.png")
+    hand.keys("Ctrl+Shift+Return")
+    assert hand.cell.name == "2.png" and session.state.doubt.flag
+    hand.keys("Shift+D", "Ctrl+Shift+Return")
+    assert (hand.cell.name, session.state.tool) == ("3.png", Tool.COUNT)
+    assert [status(cell) for cell in session.case.cells] == ["karyotyped", "analysed", None]
+    hand.keys("Ctrl+Shift+Return")
+    assert session.state.page == "Compare"
