@@ -46,11 +46,11 @@ def test_only_confirmed_dicentrics_in_finished_cells_give_a_dose(launch, monkeyp
     hand.drop(hand.image("secret.png"))
     hand.settle()
     screen = hand.window.case_screen
-    assert not screen.tabs.isTabVisible(4)
+    assert not screen.tabs.isTabVisible(5)
     hand.window.commands["Score Dicentrics"].trigger()
     hand.settle()
     page, offered = screen.assay, SCORING.of(hand.cell).undecided
-    assert screen.tabs.isTabVisible(4) and page.isVisible() and offered
+    assert screen.tabs.isTabVisible(5) and page.isVisible() and offered
 
     hand.keys("Space")
     assert "confirm or reject each" in hand.remark and not SCORING.of(hand.cell).finished

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from karyodesk.model import case_findings, checks, edits, findings
+from karyodesk.model import case_findings, checks, edits, findings, tally
+from karyodesk.model.case_findings import verdicts
 from karyodesk.model.case_findings.recurrent import RECURRENT
 from karyodesk.model.proposal import CLASSES
 from karyodesk.model.record import Counts, StudyType
@@ -169,3 +170,55 @@ def test_a_finding_without_any_flag_stops_a_normal_result():
         *abnormal, study_type=StudyType("", Counts(), cleared=0), patient="A", interpretation="Seen."
     )
     assert [(c.kind, c.terms, c.is_open) for c in checks.of_case(case)] == [("open_finding", (PH,), True)]
+
+
+def decided(case, verdict, *text):
+    [finding] = case_findings.of_case(case)
+    ids = {s.cell: s.ids for s in finding.sightings if s.shows}
+    changed = (verdict(c, finding, ids[c.id], *text) if c.id in ids else c for c in case.cells)
+    return replace(case, cells=tuple(changed))
+
+
+@pytest.mark.parametrize(
+    ("abnormal", "term", "karyotype", "accepted"),
+    [
+        (cells(3, lambda c: carrying(c, PH)), PH, f"46,XY,{PH}", 2),
+        (cells(3, lambda c: carrying(c, PH)), f"der(22){PH}", f"46,XY,der(22){PH}", 1),
+        (cells(3, lambda c: changed(carrying(c, PH), "22", stands_as="mar")), PH, f"46,XY,{PH}", 2),
+        (
+            cells(3, lambda c: carrying(c, "der(14;21)(q10;q10)")),
+            "rob(14;21)(q10;q10)",
+            "45,XY,rob(14;21)(q10;q10)",
+            1,
+        ),
+        (cells(4, labels=[*NORMAL, "mar"]), "+r", "47,XY,+r", 1),
+        (cells(3, labels=[*NORMAL, "21"]), "+21", "47,XY,+21", 3),
+        (cells(3, labels=LONE_X), "-X", "45,X", 1),
+    ],
+)
+def test_recording_accepts_only_the_chromosomes_in_question(abnormal, term, karyotype, accepted):
+    case = decided(case_of(*abnormal), verdicts.record, term)
+    assert {(tally.karyotype(c), len(c.chromosomes) - c.unreviewed) for c in case.cells} == {
+        (karyotype, accepted)
+    }
+    assert not [f for f in case_findings.of_case(case) if f.open_cells and "der(22)" not in term]
+
+
+@pytest.mark.parametrize("text", ["t(9;11)(p21;q23)", "del(5)(q13)", "+8", "+mar", "nonsense"])
+def test_a_term_about_other_chromosomes_is_refused(text):
+    with pytest.raises(edits.EditError):
+        decided(case_of(*cells(3, lambda c: carrying(c, PH))), verdicts.record, text)
+
+
+@pytest.mark.parametrize(
+    ("abnormal", "kind"),
+    [
+        (cells(4, lambda c: carrying(c, PH)), "recurring_flag"),
+        (cells(4, labels=[*NORMAL, "8"]), "recurring_change"),
+    ],
+)
+def test_a_rejected_finding_goes_accepts_nothing_and_is_still_put_to_the_signers(abnormal, kind):
+    case = decided(case_of(*abnormal, *cells(2, accepted, seed=50)), verdicts.reject)
+    assert case_findings.of_case(case) == ()
+    assert not any(c.decided for cell in case.cells[:4] for c in cell.chromosomes)
+    assert kind in [check.kind for check in checks.of_case(case) if check.is_open]

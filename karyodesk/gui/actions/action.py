@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.bench.page import BenchPage
 from karyodesk.gui.files.cases import Cases
+from karyodesk.gui.findings.page import FindingsPage
 from karyodesk.gui.help.context_help import ContextHelp
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.report.reporter import Reporter
@@ -39,6 +40,7 @@ class Context:
     reporter: Reporter
     navigator: ReviewNavigator
     workspace: Callable[[], Workspace]
+    findings: Callable[[], FindingsPage]
     bench: Callable[[], BenchPage]
     teach: Callable[[], None]
     help: ContextHelp

@@ -9,6 +9,7 @@ from karyodesk.gui.actions import handlers
 from karyodesk.gui.actions.action import Action, Menu, on
 from karyodesk.gui.actions.assay_menu import ASSAY
 from karyodesk.gui.actions.bench_menu import BENCH
+from karyodesk.gui.actions.findings_menu import FINDING
 from karyodesk.gui.actions.handlers import has_case, has_cell, has_chromosomes, has_classes, has_selection
 from karyodesk.gui.actions.shortcut_sheet import ShortcutSheet
 from karyodesk.gui.case.case_form import CaseForm
@@ -217,10 +218,13 @@ CELL = Menu("&Cell", (
 
 CASE = Menu("C&ase", pages=PAGES, items=(
     _page("Cell", "Ctrl+1", "Shows the metaphase and its karyogram."),
+    _page("Findings", "Ctrl+F", "Shows what recurs in the cells, to be recorded or rejected."),
     _page("Compare", "Ctrl+2", "Shows one class across all the cells."),
     _page("Result", "Ctrl+3", "Shows the case's karyotype and its interpretation."),
     _page("Report", "Ctrl+4", "Shows the report as it will be printed."),
     _page("Assay", "Ctrl+5", "Shows the page of the case's assay."),
+    None,
+    FINDING,
     None,
     Action("Case Details…", "F2", "Sets the patient, the specimen and the study.",
            lambda c: CaseForm(c.window, c.session, c.user_data).open(), has_case),

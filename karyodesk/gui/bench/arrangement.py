@@ -74,13 +74,13 @@ def group(cell: Cell, shown: Sequence[Chromosome], label: str, straight: bool) -
 
 
 def arrange(
-    groups: Iterable[Group], arms: tuple[float, float] | None, room: QSizeF, zoom: float
+    groups: Iterable[Group], arms: tuple[float, float] | None, room: QSizeF, zoom: float, slim: float
 ) -> list[Row]:
     """As many whole cards as fit `room`, and at least one. `arms` are the ideogram's, if there is one.
 
     Only a single row can be higher than the room, and only a single card wider.
     """
-    (trial, groups), shelf = tee(islice(groups, MOST)), _Shelf(arms, room)
+    (trial, groups), shelf = tee(islice(groups, MOST)), _Shelf(arms, room, slim)
     taken, scale = shelf.fill(trial)
     if zoom != 1:
         taken, scale = shelf.fill(groups, scale * zoom)
@@ -88,8 +88,8 @@ def arrange(
 
 
 class _Shelf:
-    def __init__(self, arms: tuple[float, float] | None, room: QSizeF) -> None:
-        self._arms, self._room = arms, room
+    def __init__(self, arms: tuple[float, float] | None, room: QSizeF, slim: float) -> None:
+        self._arms, self._room, self._slim = arms, room, slim
         self._left = LEGEND if arms else 0
 
     def fill(self, groups: Iterable[Group], scale: float | None = None) -> tuple[list[Group], float]:
@@ -128,7 +128,7 @@ class _Shelf:
         length, width = sum(self._reach(groups)), typical_width(groups[0].cell) * groups[0].units
         for rows in range(1, 5):
             scale = max((self._room.height() + GAP) / rows - GAP - HEAD - FOOT - 1, 1) / length
-            if rows == 1 or scale * width >= SLIM:
+            if rows == 1 or scale * width >= self._slim:
                 yield min(scale, BROAD / width)
 
     def _most_rows(self, groups: list[Group], scale: float) -> int:

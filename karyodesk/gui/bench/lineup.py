@@ -57,6 +57,9 @@ class Lineup(QAbstractScrollArea):
     zoomed = Signal(float)  # by the wheel, in notches
     shown = Signal()  # other cells, or more of them, are on show
 
+    slim = arrangement.SLIM  # how narrow a chromosome may become, so that another row fits
+    nothing = "No cell has chromosomes to compare."
+
     def __init__(self, session: Session, ticks: bool = False, aside: bool = False) -> None:
         """With `ticks`, it is the bench itself. With `aside`, it shows what is set aside too."""
         super().__init__()
@@ -105,6 +108,19 @@ class Lineup(QAbstractScrollArea):
             bar.setValue(0)
             bar.blockSignals(False)
         self._arrange()
+
+    def chromosomes_of(self, cell: Cell, labels: Sequence[str]) -> list[Chromosome]:
+        aside = [c for label, c in suspects(cell) if label in labels] if self._aside else []
+        # The abnormal homologue stands on the right, as it does in print.
+        own = [c for label in labels for c in sorted(cell.in_class(label), key=lambda c: bool(c.abnormality))]
+        return own + aside
+
+    def draw_marks(self, painter: QPainter, card: Card, foot: QRectF) -> None:
+        """What may change on a card while its pictures stay."""
+        if not self._ticks:
+            drawing.draw_note(painter, foot, status(card.cell) or "proposed")
+        elif self._has_ticks(card):
+            drawing.draw_ticks(painter, card, foot, self.labels[0])
 
     def turn_page(self, step: int) -> None:
         bar = self.horizontalScrollBar()
@@ -202,16 +218,11 @@ class Lineup(QAbstractScrollArea):
             figures.begin(painter)
             painter.translate(0, -self._top)
             if not self.rows:
-                drawing.draw_note(
-                    painter, QRectF(self.viewport().rect()), "No cell has chromosomes to compare."
-                )
+                drawing.draw_note(painter, QRectF(self.viewport().rect()), self.nothing)
                 return
             painter.drawPixmap(0, 0, self._picture())
             for card in self.cards:
-                if not self._ticks:
-                    drawing.draw_note(painter, self._foot(card), status(card.cell) or "proposed")
-                elif self._has_ticks(card):
-                    drawing.draw_ticks(painter, card, self._foot(card), self.labels[0])
+                self.draw_marks(painter, card, self._foot(card))
             if (spot := self.spot()) and self._pointer:
                 for row in self.rows:
                     placed = [each for card in row.cards for each in self._drawn.get(card.cell.id, ())]
@@ -261,18 +272,15 @@ class Lineup(QAbstractScrollArea):
 
     def _rows(self, labels: Sequence[str], cells: Sequence[Cell]) -> list[Row]:
         def group(cell: Cell) -> arrangement.Group:
-            aside = [c for label, c in suspects(cell) if label in labels] if self._aside else []
-            # The abnormal homologue stands on the right, as it does in print.
-            own = [
-                c for label in labels for c in sorted(cell.in_class(label), key=lambda c: bool(c.abnormality))
-            ]
-            return arrangement.group(cell, own + aside, labels[0], self.look.straight)
+            return arrangement.group(cell, self.chromosomes_of(cell, labels), labels[0], self.look.straight)
 
         arms = None
         if len(labels) == 1 and (label := labels[0]) in CLASSES:
             share = bands.centromere(label, self.level) / bands.length(label, self.level)
             arms = share * bands.length(label), (1 - share) * bands.length(label)
-        return arrangement.arrange(map(group, cells), arms, QSizeF(self.viewport().size()), self.look.zoom)
+        return arrangement.arrange(
+            map(group, cells), arms, QSizeF(self.viewport().size()), self.look.zoom, self.slim
+        )
 
     def _arrange(self) -> None:
         across, down, room = self.horizontalScrollBar(), self.verticalScrollBar(), self.viewport().height()
@@ -363,5 +371,6 @@ class Lineup(QAbstractScrollArea):
             for card in self.cards:
                 if card.cell.id not in self._drawn and (kept := self._kept(card.group)):
                     placed = self._drawn[card.cell.id] = drawing.place(card, kept[1]) if kept[1] else ()
-                    drawing.draw_card(painter, card, card.cell.name, placed, self.look, len(self.labels) > 1)
+                    mixed = {*self.labels, *(f.chromosome.label for f, _ in placed)} != {self.labels[0]}
+                    drawing.draw_card(painter, card, card.cell.name, placed, self.look, mixed)
         return self._still

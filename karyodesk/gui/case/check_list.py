@@ -33,6 +33,7 @@ PLACES: dict[Kind, str] = {
     "none_normal": "Result",
     "no_clone": "Result",
     "cells_owed": "Cell",
+    "open_finding": "Findings",
     "uncleared": "Compare",
     "unclearable": "Compare",
     "specimen_elsewhere": "Case Details…",

@@ -15,11 +15,11 @@ from karyodesk.model import findings, variants
 from karyodesk.model.edits import EditError
 
 ORIGINS = {
-    "": "Origin not stated",
+    "": "No origin",
     "c": "c, constitutional",
-    "mat": "mat, from the mother",
-    "pat": "pat, from the father",
-    "inh": "inh, from a parent",
+    "mat": "mat, maternal",
+    "pat": "pat, paternal",
+    "inh": "inh, inherited",
     "dn": "dn, de novo",
     "dmat": "dmat, part of the mother's",
     "dpat": "dpat, part of the father's",
@@ -39,6 +39,8 @@ class TermField(QWidget):
         self.text = QLineEdit(placeholderText="Or type it, as in del(5)(q13q33)")
         self.text.setAccessibleName("ISCN term")
         self.doubted, self.origin = QCheckBox("Doubtful (?)"), Choice(ORIGINS, "")
+        self.origin.view().setMinimumWidth(self.origin.sizeHint().width())
+        self.origin.setMaximumWidth(self.fontMetrics().horizontalAdvance(ORIGINS["c"]) + 40)
         self.variant = QCheckBox("A normal variant")
         self.variant.setToolTip("It is noted, and stays out of the karyotype.")
         self.offers = {text: QPushButton(text, autoDefault=False) for text in offers}

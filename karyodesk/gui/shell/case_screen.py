@@ -1,12 +1,13 @@
 """An open case: its pages, under a bar that names the patient and says what the study still needs."""
 
 import pkgutil
+import re
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from karyodesk.editor.editor import Editor
@@ -14,6 +15,7 @@ from karyodesk.gui.bench.page import BenchPage
 from karyodesk.gui.case.check_list import CheckList
 from karyodesk.gui.case.result_page import ResultPage
 from karyodesk.gui.files.cases import Cases
+from karyodesk.gui.findings.page import FindingsPage
 from karyodesk.gui.report.report_page import ReportPage
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.report.signed_banner import SignedBanner
@@ -26,6 +28,9 @@ from karyodesk.model.assay import assay_of
 from karyodesk.model.case import Case
 from karyodesk.model.checks import Check
 from karyodesk.model.status import counts, is_karyotyping
+from karyodesk.model.wording.findings import sentence
+
+FINDINGS_NAMED = 2
 
 
 class CaseScreen(QWidget):
@@ -46,6 +51,7 @@ class CaseScreen(QWidget):
             each.place_requested.connect(self._go_to)
         self.compare, self.result = BenchPage(session, action), ResultPage(session, lists[0])
         self.report, details = ReportPage(session, reporter, action, lists[1]), action("Case Details…")
+        self.findings = FindingsPage(session, action)
         self.signed = theme.label("", "signed")
         self._pages = QStackedWidget()
         self._pages.addWidget(workspace)
@@ -53,7 +59,7 @@ class CaseScreen(QWidget):
         self.page: QWidget = workspace
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setObjectName("pages")
-        self._each = workspace, self.compare, self.result, self.report
+        self._each = workspace, self.findings, self.compare, self.result, self.report
         for page in self._each[1:]:
             self._add(page)
         for name in PAGES[: len(self._each)]:
@@ -89,6 +95,7 @@ class CaseScreen(QWidget):
         self.setFocusProxy(workspace)
         self.tabs.currentChanged.connect(lambda index: session.show_page(PAGES[index]))
         session.watch(self._show, "case", "page", "access")
+        session.watch(self._name_findings, "findings", "dark")
 
     @property
     def assay(self) -> Any:
@@ -107,8 +114,22 @@ class CaseScreen(QWidget):
         self._action(place).trigger()
         if place == "Compare":
             self.compare.choose(check.labels[0])
+        elif place == "Findings":
+            found = enumerate(self._session.state.findings)
+            self.findings.choose(
+                next((row for row, f in found if f.parts and check.labels[0] in f.labels), 0)
+            )
         elif check.kind == "no_interpretation":
             self.result.interpretation.setFocus()
+
+    def _name_findings(self, state: ViewState) -> None:
+        """The tab names those that are open, so that they are known of on every page."""
+        place, waiting = PAGES.index("Findings"), [found for found in state.findings if found.open_cells]
+        named = [re.sub(r"\)\(.*", ")", found.term) for found in waiting[:FINDINGS_NAMED]]
+        more = ["…"] if waiting[FINDINGS_NAMED:] else []
+        self.tabs.setTabText(place, f"Findings: {', '.join(named + more)}" if waiting else "Findings")
+        self.tabs.setTabIcon(place, theme.icon("finding") if waiting else QIcon())
+        self.tabs.setTabToolTip(place, "\n".join(f"{found.term}: {sentence(found)}" for found in waiting))
 
     def _show(self, state: ViewState) -> None:
         case, index = state.case, PAGES.index(state.page)

@@ -14,7 +14,10 @@ from karyodesk.model.assay import assay_of
 from karyodesk.model.status import repeats
 
 REMARK_MS = 8000
-COMPARE_HINT = "Space clears the cells on show, P and Q one arm · ← → change the class · Shift+A records"
+PAGE_HINTS = {
+    "Findings": "Enter records, Shift+D rejects · Click a cell to leave it out, or a homologue to mark it",
+    "Compare": "Space clears the cells on show, P and Q one arm · ← → change the class · Shift+A records",
+}
 
 
 class ReadOnlyBanner(QFrame):
@@ -81,7 +84,7 @@ class StatusBar(QStatusBar):
             hint = assay_of(state.case.record).hint
         elif state.page != "Cell":
             self.summary.clear()
-            hint = COMPARE_HINT if state.page == "Compare" else ""
+            hint = PAGE_HINTS.get(state.page, "")
         elif state.tool is Tool.COUNT:
             hint = (
                 "Click a chromosome to add a dot, or a dot to remove it · Enter confirms · Esc stops counting"

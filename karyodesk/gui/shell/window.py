@@ -70,8 +70,8 @@ class Window(QMainWindow):
         self.help = ContextHelp(self, lambda: self.case_screen.page if self.session.editor else self.start)
         context = Context(
             self, self.session, user_data, self.preferences, self.cases, self.staff, self.reporter,
-            self.navigator, lambda: self.workspace, lambda: self.case_screen.compare, self.teach, self.help,
-            self.start.cases,
+            self.navigator, lambda: self.workspace, lambda: self.case_screen.findings,
+            lambda: self.case_screen.compare, self.teach, self.help, self.start.cases,
         )  # fmt: skip
         self.commands = Commands(self, context)
         self.start.offer(self.commands.__getitem__)

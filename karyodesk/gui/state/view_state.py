@@ -13,15 +13,17 @@ from karyodesk.editor.editor import Editor
 from karyodesk.editor.review import Doubt
 from karyodesk.editor.update import CellUpdate, Update
 from karyodesk.iscn.bands import Level
+from karyodesk.model import case_findings
 from karyodesk.model.assay import assay_of
 from karyodesk.model.case import LABELS, Case, Cell, Chromosome
+from karyodesk.model.case_findings import Finding
 from karyodesk.model.people import Person
 from karyodesk.model.report import Letterhead
 from karyodesk.model.worklist import Entry
 from karyodesk.storage.case_file import SignedError
 from karyodesk.storage.certificate import Certificate
 
-Page = Literal["Cell", "Compare", "Result", "Report", "Assay"]
+Page = Literal["Cell", "Findings", "Compare", "Result", "Report", "Assay"]
 PAGES: tuple[Page, ...] = get_args(Page)
 VIEWS = ("Metaphase", "Karyogram")
 
@@ -107,6 +109,7 @@ class ViewState:
     case: Case = Case()  # noqa: RUF009
     other_cases: object = None  # what the last look at the lab's other cases found
     order: tuple[Cell, ...] = ()  # the case's cells, as they are listed
+    findings: tuple[Finding, ...] = ()
     queue: tuple[Doubt, ...] = ()  # what is to be checked in the cell
     cuts: tuple[Cut, ...] = ()  # those proposed in the visible image
     ways: tuple[Way, ...] = ()  # to take apart the cluster round the selection
@@ -144,7 +147,7 @@ class ViewState:
 
 FIELDS = frozenset(field.name for field in fields(ViewState))
 # These are large, and `resolve` keeps the very object for as long as one is unchanged.
-_BY_IDENTITY = frozenset(["cell", "way", "visiting", "case", "order", "queue", "cuts", "ways"])
+_BY_IDENTITY = frozenset(["cell", "way", "visiting", "case", "order", "findings", "queue", "cuts", "ways"])
 
 
 @dataclass(frozen=True)
@@ -194,6 +197,7 @@ def _with_case(before: ViewState, wanted: ViewState, cell_id: int | None) -> Vie
     # A cell that has gone gives way to the one that takes its place in the list.
     place = next((n for n, cell in enumerate(before.order) if cell is last), 0)
     successor = order[min(place, len(order) - 1)] if order else None
+    same = case is before.case and wanted.earlier is before.earlier
     page = "Cell" if wanted.page == "Assay" and not assay_of(case.record).page else wanted.page
     return replace(
         wanted,
@@ -201,6 +205,7 @@ def _with_case(before: ViewState, wanted: ViewState, cell_id: int | None) -> Vie
         case=case,
         other_cases=editor and editor.other_cases.found,
         order=order,
+        findings=before.findings if same else case_findings.of_case(case, wanted.earlier_karyotypes),
         cell=case.cell(cell_id or (last.id if last else 0)) or successor,
         page=page,
         revision=wanted.revision if page == "Report" else 0,

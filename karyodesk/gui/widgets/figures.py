@@ -185,9 +185,20 @@ def draw_flag(
     """A bracket beside the stretch that the engine finds odd; a grey one once the flag is dismissed."""
     if not c.flagged or c.abnormality:
         return
-    near, far = (box.left() - 1, box.left() - 4) if left else (box.right() + 1, box.right() + 4)
-    top, bottom = heights(c, transform, box, c.odd_span)
     painter.setPen(marks.pen(THEME.doubtful, 2) if c.open_flag else marks.pen(THEME.aside, 1))
+    draw_bracket(painter, c, transform, box, c.odd_span, left)
+
+
+def draw_bracket(
+    painter: QPainter,
+    c: Chromosome,
+    transform: UprightTransform,
+    box: QRectF,
+    span: clearing.Span,
+    left: bool,
+) -> None:
+    near, far = (box.left() - 1, box.left() - 4) if left else (box.right() + 1, box.right() + 4)
+    top, bottom = heights(c, transform, box, span)
     painter.drawPolyline([QPointF(near, top), QPointF(far, top), QPointF(far, bottom), QPointF(near, bottom)])
 
 

@@ -103,7 +103,8 @@ def _sighting(cell: Evidence, label: str) -> Sighting:
     copies = [
         c for each in (SEX_CHROMOSOMES if label in SEX_CHROMOSOMES else [label]) for c in cell.copies(each)
     ]
-    settled = (
-        all(c.abnormality if label == MARKER else c.reviewed for c in copies) if copies else cell.reviewed
-    )
+    if label == MARKER:  # one at a time, since they may be of several kinds
+        unnamed = [c for c in copies if not c.abnormality]
+        return Sighting(cell.cell, ((unnamed or copies)[0].id,), True, not unnamed)
+    settled = all(c.reviewed for c in copies) if copies else cell.reviewed
     return Sighting(cell.cell, tuple(c.id for c in copies), True, settled)

@@ -33,7 +33,7 @@ class Sighting:
     """A finding in one cell."""
 
     cell: int
-    ids: tuple[int, ...]  # the likeliest chromosome for each part; for a gain or loss, all of the class
+    ids: tuple[int, ...]  # the likeliest chromosome for each part; of a gain or loss, the class or a marker
     shows: bool  # if not, the cell does not seem to have the change
     settled: bool  # it is recorded or, for a gain or loss, those chromosomes are reviewed
 

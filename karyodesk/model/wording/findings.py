@@ -31,5 +31,7 @@ def _look(look: Look, part: Part) -> str:
         what = "a marker" if look.stands_as == MARKER else f"an odd extra {look.stands_as}"
         return f"{what} in place of {listed([f'one {label}' for label in part.labels])}"
     lengths = [f"{length} in {arm}" for arm, length in (("p", look.p), ("q", look.q)) if length]
+    if look.p and look.p == look.q:
+        lengths = [f"{look.p} in both arms"]
     place = f"in {look.arm}" if look.arm else "around the centromere"
     return f"one {look.label} {listed(lengths) or f'with odd bands {place}'}"
