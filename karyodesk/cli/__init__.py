@@ -26,6 +26,7 @@ USAGE = f"""karyodesk [CASE | IMAGE...]
        karyodesk train CASE_OR_FOLDER... [--out FILE]
        karyodesk report CASE --out FILE.pdf [--revision N]
        karyodesk export CASE [--anonymous FILE.karyo] [--csv FILE.csv] [--fhir FILE.json [--revision N]]
+       karyodesk orders FILE... [--cases DIR] [--dates dmy|mdy]
        karyodesk iscn STRING
        {{assays}}
        karyodesk benchmark NAME DATA_DIR [--json FILE]"""
@@ -45,6 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         "train": _train,
         "report": _report,
         "export": _export,
+        "orders": _orders,
         "iscn": _iscn,
         "benchmark": _benchmark,
         **{name: partial(_assay, name) for name in FOLDERS},
@@ -92,7 +94,7 @@ def _analyze() -> argparse.ArgumentParser:
     either(
         "--case", type=user_path, metavar="FILE", help="add the cells to this case (.karyo), new or existing"
     )
-    either("--cases", type=user_path, metavar="DIR", help="keep a case there for each subfolder")
+    either("--cases", type=user_path, metavar="DIR", help="give each subfolder its specimen's case there")
     add("--coco", type=user_path, metavar="FILE", help="write outlines, classes and centromeres as COCO JSON")
     add("--karyograms", type=user_path, metavar="DIR", help="write each karyogram there as PDF and PNG")
     add("--stain", type=_stain, choices=("auto", *STAINS), default="auto", help="default: auto")
@@ -139,6 +141,17 @@ def _export() -> argparse.ArgumentParser:
     add("--fhir", type=user_path, metavar="FILE.json", help="the result, as an HL7 FHIR R4 DiagnosticReport")
     add("--revision", type=_count, metavar="N", help="that signed revision's result")
     return new_files(parser, "csv", "fhir")
+
+
+def _orders() -> argparse.ArgumentParser:
+    parser = command_parser("orders", "Make a case for each order that has none yet.")
+    add = parser.add_argument
+    add(
+        "files", nargs="+", type=user_path, metavar="FILE", help="a CSV file, or FHIR ServiceRequests in JSON"
+    )
+    add("--cases", type=user_path, metavar="DIR", help="default: the lab's Cases Folder")
+    add("--dates", choices=("dmy", "mdy"), help="whether 03/04/2024 has the day or the month first")
+    return parser
 
 
 def _iscn() -> argparse.ArgumentParser:

@@ -110,7 +110,7 @@ class Cases:
                 return self._write(case, it, pixels)
             except CaseFileError as error:
                 self._block(case, error)
-        self._journal.hold(os.fsencode(case.name), it)
+        self._journal.hold(self.key(case), it)
         return []
 
     def catch_up(self, *, now: bool = False) -> None:
@@ -118,7 +118,7 @@ class Cases:
         if not now and time.monotonic() < self._next_try:
             return
         for case in list(self._blocked):
-            name, added = os.fsencode(case.name), 0
+            name, added = self.key(case), 0
             try:
                 while it := self._journal.oldest(name):
                     added += len(self._write(case, it, None))
@@ -141,8 +141,14 @@ class Cases:
             complain(f"{case} still lacks {counted(cells, 'cell')}, which the same command will add. {cause}")
         return not waiting
 
+    def key(self, case: Path) -> bytes:
+        """By which the journal knows it. A case may lie one folder down."""
+        return os.fsencode(case.relative_to(self._folder).as_posix())
+
     def _path(self, name: bytes) -> Path:
-        return self._folder / Path(os.fsdecode(name)).name
+        return self._folder.joinpath(
+            *(Path(part).name for part in os.fsdecode(name).split("/") if part != "..")
+        )
 
     def _block(self, case: Path, error: CaseFileError) -> None:
         if not self._blocked.get(case):

@@ -12,6 +12,7 @@ from karyodesk.analysis import recognition
 from karyodesk.cli.analyze_cases import Cases, answered, new_cell, renamed
 from karyodesk.cli.analyze_findings import RunFindings
 from karyodesk.cli.analyze_karyograms import Karyograms
+from karyodesk.cli.analyze_specimens import Specimens
 from karyodesk.cli.console import CommandError, complain
 from karyodesk.cli.outputs import make_folder, prepare, require_suffix
 from karyodesk.editor.user_data import UserData
@@ -54,9 +55,6 @@ class Places:
         if self.case:
             Cases.check(self.case)
 
-    def case_of(self, source: Source) -> Path | None:
-        return self.cases / f"{source.subfolder}{SUFFIX}" if self.cases else self.case
-
 
 class Outputs:
     """Each finished cell is on disk before the next is taken, so an interruption loses none."""
@@ -78,6 +76,7 @@ class Outputs:
         self._cases = (
             Cases(folder, journal, UserData.of_user().lab().new_record()) if folder and journal else None
         )
+        self._specimens = places.cases and Specimens(places.cases, UserData.of_user().index)
         self._coco = stack.enter_context(closing(CocoFile(places.coco))) if places.coco else None
         self._coco_due = False  # whether it lacks anything
         self._coco_rested, self._coco_ours, self._coco_failing = 0.0, False, False
@@ -87,6 +86,8 @@ class Outputs:
 
     def wants(self, image: Loaded) -> bool:
         """Whether the engine is needed. Images must reach `add` in the order in which they came here."""
+        if self._specimens:
+            self._specimens.find(image.source.subfolder)
         if known := self._recall(image):
             self._recalled.append(known)
         return not known
@@ -106,7 +107,7 @@ class Outputs:
                 self._journal.keep(analysis.digest, known)
         cells = self._filed(analysis, known)
         named = [(cell, self._same_as(source, cell)) for cell in cells]
-        self.findings.add(self._places.case_of(source), source, [cell for cell, same in named if not same])
+        self.findings.add(self._case_of(source), source, [cell for cell, same in named if not same])
         if self._coco is not None:
             self._coco.add(
                 source.name, cells, analysis.pixels.shape, source.former.name if source.former else ""
@@ -121,11 +122,11 @@ class Outputs:
         """The name of an earlier image of this cell, in its case or elsewhere in the run."""
         if not cell.spread:
             return ""
-        case, names = self._places.case_of(source), (source.name, source.former and source.former.name)
+        case, names = self._case_of(source), (source.name, source.former and source.former.name)
         earlier = [
             (name, spread)
             for other, name, spread in self._seen
-            if other.name not in names and not (case and self._places.case_of(other) == case)
+            if other.name not in names and not (case and self._case_of(other) == case)
         ]
         self._seen.append((source, cell.name_for(source.name), cell.spread))
         if self._cases and case and (name := self._cases.same_as(case, cell)):
@@ -162,14 +163,17 @@ class Outputs:
             self._cases.catch_up(now=True)
         return not self._cases or self._cases.finish()
 
+    def _case_of(self, source: Source) -> Path | None:
+        return self._specimens.cases[source.subfolder] if self._specimens else self._places.case
+
     def _recall(self, image: Loaded) -> list[Cell] | Result | None:
-        options, case = self.options.fingerprint, self._places.case_of(image.source)
+        options, case = self.options.fingerprint, self._case_of(image.source)
         if not (self._journal and self._cases and case):
             return self._journal.result(image.digest, options) if self._journal else None
         names = _names(image.source)
         if cells := self._cases.finished(case, image.digest, names, options, self.options.method):
             return cells
-        held = (self._journal.held(os.fsencode(case.name), image.digest, name) for name in names)
+        held = (self._journal.held(self._cases.key(case), image.digest, name) for name in names)
         return next((result for result in held if result and result.options == options), None)
 
     def _filed(self, image: Loaded, known: list[Cell] | Result) -> list[Cell]:
@@ -178,7 +182,7 @@ class Outputs:
             return known
         result = known if isinstance(known, Result) else None
         it = Delivery(image.digest, name, former, is_sample(image.path), result, image.data)
-        case = self._places.case_of(image.source)
+        case = self._case_of(image.source)
         if self._cases and case and (cells := self._cases.deliver(case, it, image.pixels)):
             return cells
         if isinstance(known, list):
@@ -186,7 +190,7 @@ class Outputs:
         return answered(new_cell(it), it, image.pixels)
 
     def _case_name(self, source: Source) -> str:
-        if not (case := self._places.case_of(source)):
+        if not (case := self._case_of(source)):
             return ""
         with suppress(CaseFileError), closing(CaseFile(case, read_only=True)) as file:
             return case_name(file.record(), case)
@@ -194,7 +198,7 @@ class Outputs:
 
     def _pixels(self, image: Loaded, digest: str) -> Pixels:
         """A reviewer may have given the cell further images."""
-        if digest == image.digest or not (case := self._places.case_of(image.source)):
+        if digest == image.digest or not (case := self._case_of(image.source)):
             return image.pixels
         with closing(CaseFile(case, read_only=True)) as file:
             return images.decode(file.image(digest))

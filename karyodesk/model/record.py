@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
+from itertools import pairwise
 from typing import Literal, get_args
 
 from karyodesk.model.assay_field import AssayData
@@ -14,6 +15,18 @@ Mos = Literal["constitutional", "always", "never"]  # in which studies "mos" is 
 Sex = Literal["", "female", "male", "other"]
 Recipient = Literal["", "XX", "XY"]
 EARLIEST_YEAR = 1900
+DATES = ("born", "collected", "received")  # in the order in which they must fall
+DETAILS = {
+    "patient": "Patient",
+    "patient_id": "Patient number",
+    "born": "Date of birth",
+    "specimen": "Specimen",
+    "specimen_id": "Specimen number",
+    "collected": "Collected",
+    "received": "Received",
+    "referrer": "Referrer",
+    "order_id": "Order number",
+}
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,18 @@ class Record:
     order_id: str = ""  # of the order that asked for the study
     order_system: str = ""  # whose number that is, as a URI, where the order said so
     routing: Routing = field(default_factory=Routing)
+
+
+def date_fault(record: Record) -> str:
+    """A prenatal specimen, too, is filed under someone who has been born."""
+    given = [(DETAILS[name], day) for name in DATES if (day := getattr(record, name))]
+    for label, day in given:
+        if day > date.today():
+            return f"{label}: {day} is in the future."
+    for (first, earlier), (second, later) in pairwise(given):
+        if later < earlier:
+            return f"“{second}” is earlier than “{first}”."
+    return ""
 
 
 @dataclass(frozen=True)

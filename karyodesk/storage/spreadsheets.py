@@ -33,7 +33,7 @@ def reading(path: Path, error: type[Exception]) -> Iterator[list[str]]:
     except csv.Error as fault:
         raise error(f"{path}: this is not a table in CSV ({fault})") from fault
     except error as fault:
-        raise error(f"{path}: {fault}") from fault
+        raise type(fault)(f"{path}: {fault}") from fault
 
 
 def rows(lines: list[str], like: str) -> Iterator[Row]:

@@ -91,6 +91,8 @@ FILE = Menu("&File", pages=PAGES, items=(
     Menu("Open Recent", (), PAGES, help="Opens one of the recent cases.", listing=handlers.recent_cases),
     Action("Open Simulated Sample", "", "Opens a case of simulated cells to practise on.",
            lambda c: c.cases.open_sample()),
+    Action("Import Orders…", "", "Makes a case for each order in a CSV file or a FHIR bundle.",
+           lambda c: c.cases.choose_orders()),
     Action("Cases Folder…", "", "Chooses the folder that holds the lab's cases and settings.",
            lambda c: c.cases.choose_cases_folder(), lambda c: not has_case(c)),
     None,

@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -14,17 +15,20 @@ from PySide6.QtWidgets import QWidget
 from karyodesk.editor.editor import Editor, NotSignedInError
 from karyodesk.editor.stacks import Intake
 from karyodesk.editor.user_data import UserData
-from karyodesk.gui.files import reading
+from karyodesk.gui.files import orders, reading, scanned
 from karyodesk.gui.files.intake_dialog import IntakeDialog
 from karyodesk.gui.files.lab_cases import LabCases
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
 from karyodesk.model.assay import Assay, assay_of
 from karyodesk.model.case import Case
+from karyodesk.model.matching import cases_of_folder, names_specimen
+from karyodesk.model.worklist import Details, Entry
 from karyodesk.phrases import counted
 from karyodesk.resources import sample_images
 from karyodesk.storage import images
 from karyodesk.storage.case_file import SUFFIX, CaseFileError, WriteError
+from karyodesk.storage.orders import SUFFIXES as ORDER_SUFFIXES
 
 RESTORE = "It cannot be printed or exported. Restore the case from your backup, or sign an amendment."
 IMAGE_KINDS = f"Images ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in images.SUFFIXES)})"
@@ -103,6 +107,13 @@ class Cases(QObject):
         dialogs.choose_folder(
             self._window, "Cases Folder", self._user_data.cases_folder or Path.home(), chosen
         )
+
+    def choose_orders(self) -> None:
+        dialogs.choose_file(self._window, "Import Orders", self.folder, orders.KINDS, self._import_orders)
+
+    def _import_orders(self, path: Path) -> None:
+        self.folder, person = path.absolute().parent, self._session.state.person
+        orders.import_orders(self._window, self.lab, self._user_data, person.name if person else "", path)
 
     def open_sample(self) -> None:
         self._import(sample_images(), None, simulated=True)
@@ -189,18 +200,50 @@ class Cases(QObject):
                 self._forget(old)
 
     def _take(self, paths: Sequence[Path], editor: Editor | None) -> None:
-        if not any(path.suffix.lower() == SUFFIX for path in paths):
-            case = editor.case if editor else Case()
-            assay = assay_of(case.record)
-            # Where it was begun in a case of metaphases, further images are metaphases too.
-            if assay.intake and (not assay.verb or any(cell.sources for cell in case.cells)):
-                self.open_for(assay, paths, editor)
-            else:
-                self._import(paths, editor)
+        if len(paths) == 1 and paths[0].suffix.lower() in ORDER_SUFFIXES and not editor:
+            self._import_orders(paths[0])
+        elif not any(path.suffix.lower() == SUFFIX for path in paths):
+            self.lab.once_known(lambda: self._find_case(paths, editor))
         elif len(paths) == 1:
             self.open_case(paths[0])
         else:
             dialogs.message(self._window, "Open one case by itself, or images without a case.")
+
+    def _find_case(self, paths: Sequence[Path], editor: Editor | None) -> None:
+        """Images from a folder that is named for a specimen are offered to that specimen's case."""
+        names = {(path if path.is_dir() else path.parent).absolute().name for path in paths}
+        found = [entry for name in sorted(names) for entry in cases_of_folder(name, self.lab.entries)]
+        here = partial(self._take_images, paths, editor)
+        if editor and all(names_specimen(name, editor.case.record.specimen_id) for name in names):
+            self._take_images(scanned.with_slides(paths), editor)
+        elif not (found := [entry for entry in found if not (editor and entry.path == editor.path)]):
+            here()
+        else:
+            answers = {"Add to the Open Case" if editor else "Make a New Case": here}
+            if len(found) == len(names) == 1:
+                answers = {"Add to That Case": partial(self._add_to, found[0], paths)} | answers
+            dialogs.ask(self._window, scanned.whose(found, len(answers) > 1), answers)
+
+    def _add_to(self, entry: Entry, paths: Sequence[Path]) -> None:
+        self.open_case(entry.path)
+        editor, access = self._session.editor, self._session.state.access
+        if not (editor and editor.path == entry.path):
+            return
+        if Details.of(editor.case.record) != entry.details:
+            dialogs.message(self._window, "No image was added, since the case's details have just changed.")
+        elif access.locked:
+            dialogs.message(self._window, f"No image was added. {access.locked}")
+        else:
+            self._take_images(scanned.with_slides(paths), editor)
+
+    def _take_images(self, paths: Sequence[Path], editor: Editor | None) -> None:
+        case = editor.case if editor else Case()
+        assay = assay_of(case.record)
+        # Where it was begun in a case of metaphases, further images are metaphases too.
+        if assay.intake and (not assay.verb or any(cell.sources for cell in case.cells)):
+            self.open_for(assay, paths, editor)
+        else:
+            self._import(paths, editor)
 
     def _import(
         self,

@@ -29,6 +29,7 @@ class LabCases(QObject):
         self._session, self._user_data = session, user_data
         self.listing = Listing()
         self._waiting: list[Callable[[], object]] = []
+        self.doing: list[str] = []  # the work under way, in words
         self._closed = False
         self._watch = CaseWatch(
             user_data,
@@ -55,7 +56,7 @@ class LabCases(QObject):
         self.look()
         QTimer.singleShot(PATIENCE_MS, self, self._release)
 
-    def run(self, work: Callable[[], T], done: Callable[[Future[T]], object]) -> None:
+    def run(self, doing: str, work: Callable[[], T], done: Callable[[Future[T]], object]) -> None:
         """In another process, while the window goes on answering. `done` is called in the window's thread."""
 
         def wait() -> None:
@@ -67,8 +68,15 @@ class LabCases(QObject):
             except Exception as error:
                 outcome.set_exception(error)
             self.look()
-            self._hand_in(lambda: done(outcome))
+            self._hand_in(lambda: finish(outcome))
 
+        def finish(outcome: Future[T]) -> None:
+            self.doing.remove(doing)
+            self.changed.emit()
+            done(outcome)
+
+        self.doing.append(doing)
+        self.changed.emit()
         threading.Thread(target=wait, daemon=True).start()
 
     def close(self) -> None:

@@ -64,7 +64,9 @@ class AssignForm(StaffForm):
             work = partial(
                 hand_over, self._paths, changes, self.staff.person.name if self.staff.person else ""
             )
-            self._cases.run(work, lambda done: dialogs.list_faults(window, "Not assigned:", done.result()))
+            self._cases.run(
+                "Assigning…", work, lambda done: dialogs.list_faults(window, "Not assigned:", done.result())
+            )
         elif session.editor:
             try:
                 session.editor.route(replace(session.case.record.routing, **changes))

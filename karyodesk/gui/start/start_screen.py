@@ -20,12 +20,12 @@ class StartScreen(QWidget):
         super().__init__()
         self._lab, self._user_data = cases.lab, user_data
         self.open_images, self.open_case = QPushButton("Open Images…"), QPushButton("Open Case…")
-        self.folder = QPushButton("Cases Folder…")
+        self.orders, self.folder = QPushButton("Import Orders…"), QPushButton("Cases Folder…")
         self.sample = QPushButton("Try the Simulated Sample (47,XY,+21)", autoDefault=True)
         self.open_images.setObjectName("primary")
         self.sample.clicked.connect(cases.open_sample)
         self.cases, self._welcome = Worklist(session, cases, user_data), self._drop_zone()
-        self._buttons = self.open_images, self.open_case, self.folder
+        self._buttons = self.open_images, self.open_case, self.orders, self.folder
         logo = theme.label()
         logo.setPixmap(QApplication.windowIcon().pixmap(32, 32))
         bar = theme.row(logo, theme.label("Worklist", "karyotype"), None, *self._buttons)

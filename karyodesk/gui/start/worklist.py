@@ -91,7 +91,7 @@ class Worklist(QWidget):
             f"recent, or in {folder}" if folder else NO_FOLDER,
         ]
         said = "Looking for cases…" if listing.unread is None else " · ".join(filter(None, parts))
-        self.note.setText(listing.fault or said)
+        self.note.setText(" ".join(self._cases.lab.doing) or listing.fault or said)
 
     def _follow_selection(self) -> None:
         self.assign.setEnabled(bool(self.assignable))

@@ -30,6 +30,15 @@ def offer(parent: QWidget, text: str, verb: str, taken: Callable[[], None]) -> N
     box.open()
 
 
+def ask(parent: QWidget, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """No answer is the default, so that Enter gives none unread."""
+    box = _box(parent, text, QMessageBox.Icon.Question)
+    for verb, taken in answers.items():
+        box.addButton(verb, QMessageBox.ButtonRole.ActionRole).clicked.connect(lambda _=False, t=taken: t())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
 def is_telling(parent: QWidget, text: str) -> bool:
     """Whether a message that begins with `text` is on the screen."""
     return any(box.isVisible() and box.text().startswith(text) for box in parent.findChildren(QMessageBox))
