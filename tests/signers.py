@@ -6,8 +6,8 @@ from functools import cache
 
 from pyhanko.pdf_utils.writer import PageObject, PdfFileWriter
 
-from karyodesk.editor import review
-from karyodesk.model import signing
+from karyodesk.editor import review, reviewing
+from karyodesk.model import second_review, signing
 from karyodesk.model.people import ROLES, Person
 from karyodesk.model.report import Letterhead
 from karyodesk.storage import certificate
@@ -37,12 +37,20 @@ def blank_page(report):
     return file.getvalue()
 
 
+def agree_with_all(editor, person=REVIEWER):
+    """As far as the signature needs."""
+    for item in second_review.left(reviewing.items(editor, person)):
+        reviewing.agree(editor, item.subject, person)
+
+
 def sign(editor, role, person=None, letterhead=LETTERHEAD, render=blank_page, key=None, password=""):
     signatures = editor.signatures
     if role == "analyst" and not editor.file.is_signed:
         settle_all(editor)
     report = signatures.draft(letterhead) if role == "analyst" else signatures.current(letterhead)
     person = person or (ANALYST if role == "analyst" else REVIEWER)
+    if role == "reviewer" and not reviewing.refusal(editor, person):
+        agree_with_all(editor, person)
     signed = signing.sign(report, role, person)
     signatures.keep(signed, render, key or lab_certificate().key, password)
 

@@ -6,9 +6,11 @@ from karyodesk.cli.console import CommandError, say
 from karyodesk.cli.outputs import make_folder, plain_errors, prepare, require_suffix
 from karyodesk.cli.report import printed
 from karyodesk.editor.editor import Editor
+from karyodesk.editor.user_data import UserData
 from karyodesk.storage import anonymous, atomic, measurements
 from karyodesk.storage.case_file import SUFFIX
 from karyodesk.storage.fhir import diagnostic_report
+from karyodesk.storage.lab_settings import RESULTS_OUT
 
 
 @plain_errors()
@@ -30,6 +32,7 @@ def run(case: Path, copy: Path | None, csv: Path | None, fhir: Path | None, revi
             say(f"Wrote {csv}")
         if fhir:
             report, pdf = printed(editor, revision)
-            atomic.write(fhir, diagnostic_report(report, pdf))
+            lab = UserData.of_user().settings.read(RESULTS_OUT)
+            atomic.write(fhir, diagnostic_report(report, pdf, editor.signatures.revisions, lab))
             say(f"Wrote {fhir} ({report.title})")
     return 0

@@ -72,8 +72,9 @@ def _explain_draft(editor: Editor, report: Report) -> None:
     for cell in editor.case.cells:
         if cell.excluded:
             complain(f"{cell.name}: left out (excluded)")
-        elif not cell.chromosomes and report.content.karyotyping:
+        elif not cell.chromosomes and report.content.karyotyping and not report.content.record.failure:
             reason = (in_words(cell.notice) or "no chromosomes") if cell.analysed else "not analysed yet"
             complain(f"{cell.name}: left out ({reason})")
-    if not (report.content.karyograms or report.content.findings):
+    content = report.content
+    if not (content.karyograms or content.findings or content.record.failure or content.record.microscope):
         raise CommandError(f"{editor.path.name} holds no karyogram to report")

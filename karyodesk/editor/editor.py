@@ -22,6 +22,7 @@ from karyodesk.model import edits
 from karyodesk.model.assay import Assay
 from karyodesk.model.case import USUAL, Case, Cell, Image, Method, digest_of
 from karyodesk.model.checks import Check, before_signing, of_case, removed
+from karyodesk.model.checks.identity import is_named
 from karyodesk.model.edits import EditError
 from karyodesk.model.notice import Notice
 from karyodesk.model.proposal import CellProposal
@@ -115,8 +116,8 @@ class Editor:
 
     @property
     def awaits_person(self) -> bool:
-        """A case's first images are taken in whoever brings them."""
-        return self.needs_person and not self.person and bool(self.case.cells)
+        """A case's first images, or its patient's details, are taken in whoever brings them."""
+        return self.needs_person and not self.person and (bool(self.case.cells) or is_named(self.case.record))
 
     def require_person(self) -> None:
         if self.awaits_person and not (self.read_only or self.file.is_signed):  # those are said first
@@ -220,7 +221,7 @@ class Editor:
         ids = {cell.id for cell in self.case.cells + case.cells}
         cells = {i: case.cell(i) for i in sorted(ids) if case.cell(i) != self.case.cell(i)}
         if case != self.case:
-            self._write("gesture", title, self._with_ids_spent(cells), record=self._as_routed(case.record))
+            self._write("gesture", title, self._with_ids_spent(cells), record=self._beyond_undo(case.record))
 
     def checks(self, laboratory: str) -> tuple[Check, ...]:
         """Before signing under that letterhead, with the other cases as they were at the last look."""
@@ -293,13 +294,13 @@ class Editor:
             return Update()
         cells = self._with_ids_spent(self.file.before(stack[-1]))
         record = self.file.record_before(stack[-1])
-        update = self._write(kind, stack[-1].title, cells, record=record and self._as_routed(record))
+        update = self._write(kind, stack[-1].title, cells, record=record and self._beyond_undo(record))
         # A pick-up that arrived now would wipe out what can be redone.
         self.exchange.withdraw()
         return update
 
-    def _as_routed(self, earlier: Record) -> Record:
-        return replace(earlier, routing=self.case.record.routing)
+    def _beyond_undo(self, earlier: Record) -> Record:
+        return replace(earlier, routing=self.case.record.routing, review=self.case.record.review)
 
     def _with_ids_spent(self, earlier: dict[int, Cell | None]) -> dict[int, Cell | None]:
         for cell_id, cell in earlier.items():

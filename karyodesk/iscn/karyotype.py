@@ -162,6 +162,11 @@ class Karyotype:
     transplant: bool = False  # written with //, the recipient's clones before the donor's
     molecular: str = ""  # a result such as ".ish ...", kept as typed and not checked
 
+    @property
+    def normal(self) -> bool:
+        """Two normal lines in one person are not, unless one is a donor's."""
+        return all(clone.normal for clone in self.clones) and len(self.clones) <= 1 + self.transplant
+
     def __str__(self) -> str:
         own, donor = ("/".join(str(c) for c in self.clones if c.donor == side) for side in (False, True))
         return f"{self.mosaic} ".lstrip() + own + ("//" if self.transplant else "") + donor + self.molecular

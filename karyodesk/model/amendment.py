@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from karyodesk.model.assay import Printed, assay_of, assays
 from karyodesk.model.case import STAIN_NAMES, Cell
+from karyodesk.model.record import FAILURES
 from karyodesk.model.report import Amendment, Change, Content, Letterhead, Report
 
 PATIENT = {"patient": "Patient", "patient_id": "Patient number", "born": "Date of birth", "sex": "Sex"}
@@ -22,7 +23,9 @@ def subjects() -> dict[str, str]:
     """With their names, in the order in which they are listed."""
     return {
         **PATIENT,
+        "failure": "No result",
         "karyotype": "Karyotype",
+        "outside": "Other results",
         **{subject: name for assay in assays() for subject, name in assay.subjects},
         "interpretation": "Interpretation",
         "limitations": "Limitations",
@@ -74,6 +77,8 @@ def _printed(content: Content, letterhead: Letterhead, other: Content) -> Printe
     record = content.record
     texts = {name: str(getattr(record, name) or "") for name in (*PATIENT, *_DETAILS)} | {
         "karyotype": content.karyotype,
+        "failure": FAILURES.get(record.failure, ""),
+        "outside": "\n".join(map(str, record.outside)),
         "interpretation": record.interpretation.strip(),
         "limitations": " ".join(content.limitations),
         "study": record.study_type.name,

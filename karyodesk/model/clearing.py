@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from karyodesk.iscn.complement import complement
-from karyodesk.model import edits, findings
+from karyodesk.model import edits, findings, microscope
 from karyodesk.model.case import Case, Cell, Chromosome
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES, Axis, points_along
+from karyodesk.model.record import Record
 from karyodesk.model.status import distinct, is_analysed
 from karyodesk.model.summary import summary
 from karyodesk.model.worksheet import ARMS, Arm, Pair
@@ -24,10 +25,11 @@ class Progress:
     """Of one class, of which a cell must hold `copies`. The cells come best first."""
 
     def __init__(
-        self, label: str, copies: int, begun: Sequence[Cell], analysed: Sequence[Cell], needed: int
+        self, label: str, copies: int, begun: Sequence[Cell], analysed: Sequence[Cell], record: Record
     ) -> None:
+        needed = record.study_type.cleared
         self._label, self._copies, self._analysed, self.needed = label, copies, analysed, needed
-        self._tally = Counter[int]()
+        self._tally = Counter(dict.fromkeys(range(2 * STRETCHES), microscope.compared(record, label, copies)))
         self.cleared: tuple[int, ...] = ()  # the cells whose ticks count, as far as they are needed
         for cell in begun:
             if shown := self._seen(cell, cleared(cell, label)):
@@ -104,7 +106,7 @@ def progress(case: Case) -> dict[str, Progress]:
     cells.sort(key=lambda cell: -cell.score)
     begun, analysed = [cell for cell in cells if cell.cleared], list(filter(is_analysed, cells))
     return {
-        label: Progress(label, min(copies), begun, analysed, case.record.study_type.cleared)
+        label: Progress(label, min(copies), begun, analysed, case.record)
         for label in CLASSES
         if (copies := [clone[label] for clone in clones if clone[label]])
     }

@@ -6,8 +6,11 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from karyodesk.model.assay_field import AssayData
+from karyodesk.model.review_entry import ReviewEntry
 from karyodesk.model.routing import Routing
 from karyodesk.model.settlement import Settlement
+from karyodesk.model.template import Taken
+from karyodesk.model.worksheet import MicroscopeCell
 
 Edition = Literal[2020, 2024]
 EDITIONS: tuple[Edition, ...] = get_args(Edition)
@@ -27,6 +30,15 @@ DETAILS = {
     "referrer": "Referrer",
     "order_id": "Order number",
 }
+Failure = Literal["", "no_growth", "contaminated", "too_few", "too_poor", "unsuitable"]
+FAILURES: dict[Failure, str] = {
+    "no_growth": "The culture did not grow.",
+    "contaminated": "The culture was contaminated.",
+    "too_few": "The culture gave too few metaphases.",
+    "too_poor": "The metaphases were too poor to analyse.",
+    "unsuitable": "The specimen was unsuitable for culture.",
+}
+NO_RESULT = "Nothing can be concluded about the chromosomes from this study."
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,24 @@ class StudyType:
 
 CONSTITUTIONAL = StudyType("Constitutional", Counts(20, 5, 2))
 NEOPLASTIC = StudyType("Neoplastic", Counts(analysed=20), neoplastic=True)
+
+
+@dataclass(frozen=True)
+class OutsideResult:
+    """Of a test that was made elsewhere, such as FISH or an array. It is printed as it was typed."""
+
+    test: str
+    result: str
+    abnormal: bool  # or uncertain
+    source: str = ""  # the laboratory, its number and the date
+    meaning: str = ""
+
+    @property
+    def verdict(self) -> str:
+        return "Abnormal or uncertain" if self.abnormal else "Nothing abnormal found by this test"
+
+    def __str__(self) -> str:
+        return " · ".join(filter(None, (self.test, self.result, self.verdict, self.meaning, self.source)))
 
 
 @dataclass(frozen=True)
@@ -85,6 +115,11 @@ class Record:
     order_id: str = ""  # of the order that asked for the study
     order_system: str = ""  # whose number that is, as a URI, where the order said so
     routing: Routing = field(default_factory=Routing)
+    microscope: tuple[MicroscopeCell, ...] = ()
+    failure: Failure = ""  # why the study has no result, whatever its cells show
+    outside: tuple[OutsideResult, ...] = ()
+    template: Taken | None = None
+    review: tuple[ReviewEntry, ...] = ()  # the second review, lapsed agreements included
 
 
 def date_fault(record: Record) -> str:

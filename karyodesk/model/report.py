@@ -11,10 +11,12 @@ from karyodesk.model.checks import Check, of_case
 from karyodesk.model.proposal import STAINS, Stain
 from karyodesk.model.record import Counts, Record
 from karyodesk.model.result import Numbers, Result, result
+from karyodesk.model.review_entry import ReviewEntry
 from karyodesk.model.routing import Routing
 from karyodesk.model.status import distinct, is_analysed, is_karyotyping, status
 from karyodesk.model.wording import checks as check_words
 from karyodesk.model.wording.cells import chromosome_numbers
+from karyodesk.phrases import counted
 
 Paper = Literal["A4", "Letter"]
 PAPERS: tuple[Paper, ...] = get_args(Paper)
@@ -51,11 +53,14 @@ class Content:
     settled: tuple[Check, ...] = ()  # the case's own checks that a reason was given for
     # False in what an earlier release signed, whose figures gain no arrows that the signers never saw.
     marks: bool = field(default=False, compare=False)
+    models: tuple[str, ...] = ()  # that proposed the cells on which it rests
 
     @property
     def limitations(self) -> list[str]:
         """Those that follow from the cells, and then the reader's."""
         said = []
+        if at_microscope := len(self.record.microscope):
+            said.append(f"Read at the microscope, with no image kept: {counted(at_microscope, 'cell')}.")
         if self.short:
             said.append(f"This study calls for {self.record.study_type.needs} cells. Fewer were examined.")
         if self.mosaicism_excluded:
@@ -101,6 +106,14 @@ class Report:
     analyst: Signature | None = None
     reviewer: Signature | None = None  # it is a draft until they have signed too
     uuid: str = ""  # given then; copies of a case can each have a revision 2
+    agreed: tuple[ReviewEntry, ...] = ()  # what the reviewer had seen, as it was when they signed
+    sent_back: ReviewEntry | None = None  # a draft, from which that took the analyst's signature
+    program: str = ""  # the version that drew it up; earlier releases did not say
+
+    @property
+    def reason(self) -> str:
+        """To amend."""
+        return self.amendment.reason if self.amendment else ""
 
     @property
     def title(self) -> str:
@@ -118,23 +131,26 @@ def compose(case: Case) -> Content:
     analysed = sorted(filter(is_analysed, distinct(case)), key=lambda c: -c.score)
     # Proposals are shown only while there is nothing else, and then the report cannot be signed.
     shown = _typical(analysed, found) or [c for c in case.cells if c.chromosomes and not c.excluded]
+    failed = bool(case.record.failure)
     return Content(
-        replace(case.record, routing=Routing()),
+        replace(case.record, routing=Routing(), review=()),
         found.karyotype,
         found.counts,
-        karyotyping and found.owed != Counts(),
+        karyotyping and not failed and found.owed != Counts(),
         tuple(stain for stain in STAINS if any(cell.stain == stain for cell in analysed or shown)),
         found.band_level,
         found.mosaicism_excluded,
         simulated,
-        tuple(map(_as_drawn, shown)),
-        tuple(map(_as_drawn, _telling(analysed, case.record.partials))),
-        found.numbers,
+        # A karyogram would read as a result.
+        () if failed else tuple(map(_as_drawn, shown)),
+        () if failed else tuple(map(_as_drawn, _telling(analysed, case.record.partials))),
+        () if failed else found.numbers,
         karyotyping,
-        findings,
+        None if failed else findings,
         found.non_clonal,
         tuple(check for check in checks if check.settlement),
         marks=True,
+        models=tuple(sorted({c.model for c in whole.cells if c.model and (status(c) or not karyotyping)})),
     )
 
 

@@ -13,7 +13,7 @@ from karyodesk.model import tally, variants
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.checks import Check, of_case
 from karyodesk.model.record import Counts
-from karyodesk.model.status import counts, distinct, is_analysed, owed, status
+from karyodesk.model.status import counts, distinct, is_analysed, names, owed, status
 from karyodesk.model.summary import counted_only, summary
 from karyodesk.model.wording import checks as check_words
 from karyodesk.phrases import counted
@@ -26,7 +26,7 @@ class Result:
     counts: Counts
     owed: Counts
     proposed: str  # from the cells; empty until one is analysed
-    karyotype: str  # the one that stands, in standard spelling; empty if the reader's is not valid
+    karyotype: str  # the one that stands, in standard spelling; empty if it is not valid or the study failed
     problems: tuple[Problem, ...]  # in the reader's karyotype
     disagreements: tuple[str, ...]  # between the reader's karyotype and the cells
     lines: tuple[CellLine, ...]  # the clones; each names its cells by their ids, as text
@@ -60,6 +60,8 @@ def result(case: Case) -> Result:
             karyotype, problems = "", error.problems
         else:
             karyotype, differences = str(written), disagreements(written, clones)
+    if case.record.failure:
+        karyotype = ""
     lines = clones.lines
     alike = _all_alike(case, clones) and not any(check.hints_at_mosaicism for check in checks)
     return Result(
@@ -73,14 +75,16 @@ def result(case: Case) -> Result:
         tuple(_remarks(case, clones)),
         tuple(int(stray.cell) for stray in clones.non_clonal),
         checks,
-        mosaicism_excluded(len(lines[0].cells)) if alike and not (problems or differences) else None,
+        mosaicism_excluded(len(lines[0].cells)) if alike and karyotype and not differences else None,
         tuple(sorted({cell.band_level for cell in distinct(case) if cell.band_level and is_analysed(cell)})),
         _numbers(case),
     )
 
 
 def standing(case: Case) -> str:
-    """The reader's karyotype as typed, or else the proposal."""
+    """The reader's karyotype as typed, or else the proposal. A failed study has none."""
+    if case.record.failure:
+        return ""
     return case.record.karyotype or str(summary(case).karyotype or "")
 
 
@@ -118,13 +122,13 @@ def _all_alike(case: Case, clones: Summary) -> bool:
 
 
 def _remarks(case: Case, clones: Summary) -> Iterator[str]:
-    names = {str(cell.id): cell.name for cell in case.cells}
+    named = names(case)
     for strays, kind in (
         (clones.single_findings, "a single finding"),
         (clones.random_losses, "a random loss"),
     ):
         for stray in strays:
             fate = f"counts with {stray.line}" if stray.line else "is left out"
-            yield f"{names[stray.cell]} is {stray.karyotype}: {kind}, so it {fate}."
+            yield f"{named[int(stray.cell)]} is {stray.karyotype}: {kind}, so it {fate}."
     for text, cells in variants.noted(case).most_common():
         yield f"{text} is noted in {counted(cells, 'cell')}: a normal variant, so it is not in the karyotype."

@@ -14,6 +14,9 @@ CoreKind = Literal[
     "disagreement",
     "none_normal",
     "cells_owed",
+    "outdated_interpretation",
+    "doubtful_interpretation",
+    "failure_hides",
     # Whose cells they are
     "image_elsewhere",
     "image_reused",
@@ -24,6 +27,7 @@ CoreKind = Literal[
     "same_cell",
     "same_cell_differs",
     "counted_apart",
+    "same_place",
     # What the cells show
     "unread",
     "recurring_change",
@@ -77,6 +81,7 @@ CoreReason = Literal[
     "unbalanced",
     "no_more_cells",
     "enough_cells",
+    "reread",
     "other",
 ]
 AssayReason = NewType("AssayReason", str)

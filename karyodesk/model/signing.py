@@ -16,22 +16,12 @@ def revisions(signed: Sequence[Report]) -> list[Report]:
     return [report for report in signed if report.reviewer]
 
 
-def current(content: Content, signed: Sequence[Report], letterhead: Letterhead, reason: str = "") -> Report:
-    """The last revision, unless an amendment is open for that `reason`. Or else the draft of the next.
-
-    A draft that the analyst has signed keeps their letterhead, whichever computer the reviewer sits at.
-    """
-    if (issued := revisions(signed)) and not reason:
-        return issued[-1]
-    return submitted(content, signed, reason) or draft(content, signed, letterhead, reason)
-
-
 def submitted(content: Content, signed: Sequence[Report], reason: str) -> Report | None:
     """The draft that awaits its reviewer, for as long as the analyst's signature holds."""
     last = signed[-1] if signed else None
     # An earlier release took any typed name, so its signature on a draft is nobody's.
     awaits_reviewer = last and last.analyst and last.analyst.person and not last.reviewer
-    return last if last and awaits_reviewer and (last.content, _reason(last)) == (content, reason) else None
+    return last if last and awaits_reviewer and (last.content, last.reason) == (content, reason) else None
 
 
 def draft(content: Content, signed: Sequence[Report], letterhead: Letterhead, reason: str = "") -> Report:
@@ -51,21 +41,23 @@ def sign(report: Report, role: Role, person: Person) -> Report:
     signature = Signature(person.name, now, person=person.id, reset_by=person.reset_by)
     if report.reviewer:
         raise EditError(f"Revision {report.revision} is signed. Open an amendment to change it.")
-    if role not in person.roles:
-        raise EditError(f"{person.name} is not one of the lab's {role}s.")
     if role == "analyst":
+        if role not in person.roles:
+            raise EditError(f"{person.name} is not one of the lab's analysts.")
         return replace(report, analyst=signature)
     if not report.analyst:
         raise EditError("The analyst signs first.")
-    if is_signer(person, report.analyst):
-        raise EditError("The reviewer must be someone other than the analyst.")
+    if why := bar_to_reviewing(person, report.analyst):
+        raise EditError(why)
     return replace(report, reviewer=signature, uuid=str(uuid4()))
+
+
+def bar_to_reviewing(person: Person, analyst: Signature) -> str:
+    if "reviewer" not in person.roles:
+        return f"{person.name} is not one of the lab's reviewers."
+    return "The reviewer must be someone other than the analyst." if is_signer(person, analyst) else ""
 
 
 def is_signer(person: Person, signature: Signature) -> bool:
     """By name too, since the case may have come from a folder with another list of people."""
     return person.id == signature.person or is_same_name(person.name, signature.name)
-
-
-def _reason(report: Report) -> str:
-    return report.amendment.reason if report.amendment else ""

@@ -2,7 +2,9 @@
 
 from typing import Literal, get_args
 
+from karyodesk.model import second_review
 from karyodesk.model.case import Case
+from karyodesk.model.report import compose
 
 Stage = Literal["to analyse", "to review", "to sign", "signed", "amended"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
@@ -16,4 +18,8 @@ def stage(revisions: int, amending: bool, submitted: Case | None) -> Stage:
     """
     if revisions and not amending:
         return "amended" if revisions > 1 else "signed"
-    return "to review" if submitted else "to analyse"
+    if not submitted:
+        return "to analyse"
+    return (
+        "to review" if second_review.left(second_review.items(submitted, compose(submitted))) else "to sign"
+    )

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import astuple, replace
 from typing import Literal
 
+from karyodesk.model import microscope
 from karyodesk.model.assay import assay_of, assays
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.doubts import Pending
@@ -78,14 +79,27 @@ def distinct(case: Case) -> list[Cell]:
     return [cell for cell in case.cells if cell.id not in further]
 
 
+def examined(case: Case) -> list[Cell]:
+    """All that the result rests on: the distinct cells, and stand-ins for those that have no image."""
+    return [*distinct(case), *microscope.stand_ins(case.record)]
+
+
+def names(case: Case) -> dict[int, str]:
+    """Of all its cells by id, with or without an image."""
+    return {cell.id: cell.name for cell in (*case.cells, *microscope.stand_ins(case.record))}
+
+
 def counts(case: Case) -> Counts:
-    found = Counter(map(status, distinct(case)))
-    analysed = found["analysed"] + found["karyotyped"]
-    return Counts(found["counted"] + analysed, analysed, found["karyotyped"])
+    found = Counter(map(status, examined(case)))
+    read = found["analysed"] + found["karyotyped"]
+    return Counts(found["counted"] + read, read - microscope.scored(case.record), found["karyotyped"])
 
 
 def is_karyotyping(case: Case) -> bool:
-    return bool(case.record.karyotype) or assay_of(case.record).is_karyotyping(case)
+    record = case.record
+    return bool(record.karyotype or record.microscope or record.failure) or assay_of(record).is_karyotyping(
+        case
+    )
 
 
 def owed(case: Case) -> Counts:

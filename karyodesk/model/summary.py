@@ -13,7 +13,7 @@ from karyodesk.iscn.qualifiers import qualified
 from karyodesk.model import findings, tally
 from karyodesk.model.case import Case, Cell, Contents
 from karyodesk.model.proposal import MARKER
-from karyodesk.model.status import distinct, is_analysed, status
+from karyodesk.model.status import examined, is_analysed, status
 
 _APART = 1000  # from this number on, a marker is like no other
 
@@ -22,7 +22,7 @@ def summary(case: Case) -> Summary:
     record = case.record
     mos = {"constitutional": None, "always": True, "never": False}[record.mos]
     found = _summarized(
-        tuple((c.id, c.contents, c.dmin) for c in distinct(case) if is_analysed(c) and not c.by_size),
+        tuple((c.id, c.contents, c.dmin) for c in examined(case) if is_analysed(c) and not c.by_size),
         tuple((cell.id, cell.count.clone) for cell in counted_only(case) if cell.count),
         Study(record.study_type.neoplastic, record.sex_chromosomes, mos, record.recipient),
     )
@@ -36,7 +36,7 @@ def summary(case: Case) -> Summary:
 
 
 def counted_only(case: Case) -> list[Cell]:
-    return [cell for cell in distinct(case) if status(cell) == "counted" and not cell.by_size]
+    return [cell for cell in examined(case) if status(cell) == "counted" and not cell.by_size]
 
 
 @lru_cache(maxsize=4)

@@ -62,6 +62,9 @@ class Entry:
     outcome: Outcome | None = None
     text: str = ""  # all that it is found by, folded
     fault: str = ""  # why it could not be read
+    failed: bool = False  # it has no result, by its last revision where there is one
+    sent_back: bool = False
+    unsent: bool = False  # its last revision has not reached the results folder
 
     @property
     def path(self) -> Path:
@@ -103,7 +106,7 @@ class Entry:
 
 def urgency(entry: Entry) -> tuple[int, int, date, int]:
     """A key that puts first what should be taken up next, and the latest signed cases after the open ones."""
-    if entry.fault:
+    if entry.fault or (entry.unsent and not entry.is_open):
         return 1, 0, date.max, 0
     if entry.outcome and not entry.is_open:
         return 2, 0, date.max, -entry.outcome.issued.toordinal()

@@ -62,3 +62,19 @@ class Pair:
     label: str
     ids: tuple[int, ...]
     arms: tuple[Arm, ...] = ARMS
+
+
+@dataclass(frozen=True)
+class MicroscopeCell:
+    """One that was read at the microscope, and has no image."""
+
+    slide: str
+    coordinates: str
+    number: int  # of chromosomes
+    karyotype: str = ""  # unless it was only counted
+    analysed: bool = False  # band by band; or else it was scored, for what its karyotype says
+    clone: str = ""  # that the reader says a counted one belongs to
+
+    @property
+    def name(self) -> str:
+        return f"Slide {self.slide}, {self.coordinates}"

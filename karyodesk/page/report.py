@@ -33,7 +33,8 @@ class Pages:
         self._foot = self.size.height() - BOTTOM - flow.height(self._footer(1, 1))
         room = self._foot - TOP - 4
         content, width = report.content, self._width
-        section: Section = pkgutil.resolve_name(assay_of(content.record).section)(content, renderer)
+        kind = Section if content.record.failure else pkgutil.resolve_name(assay_of(content.record).section)
+        section: Section = kind(content, renderer)
         result, sections = section.result(INSET, width - 2 * INSET), section.pages(width, room)
         sections.insert(0, summary(report, width, result) + figures(content, renderer, width, room))
         self._text = "".join(block.text for blocks in sections for block in blocks)

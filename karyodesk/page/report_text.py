@@ -11,7 +11,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from karyodesk.model.amendment import NOTHING, PATIENT, columns, patient_warning
 from karyodesk.model.assay import assay_of
 from karyodesk.model.case import STAIN_NAMES
+from karyodesk.model.record import FAILURES, NO_RESULT
 from karyodesk.model.report import Content, Letterhead, Report, Signature
+from karyodesk.model.wording import second_review as review_words
 from karyodesk.model.wording.cells import chromosome_numbers
 from karyodesk.page import flow
 from karyodesk.page.flow import (
@@ -29,6 +31,7 @@ from karyodesk.page.flow import (
 )
 from karyodesk.page.renderer import WARNING_FILL, WARNING_INK
 from karyodesk.page.text import text_width
+from karyodesk.phrases import plural
 from karyodesk.storage.images import format_of
 
 TINT = QColor("#eef4fa")
@@ -37,6 +40,8 @@ LABEL_WIDTH, GUTTER, INSET = 28.0, 6.0, 5.0
 
 
 def title_of(content: Content) -> str:
+    if content.record.failure:
+        return "Chromosome analysis: no result"
     return "Chromosome analysis" if content.karyotyping else assay_of(content.record).report_title
 
 
@@ -47,11 +52,13 @@ def summary(report: Report, width: float, assay: list[Block]) -> list[Block]:
         *heading(report.letterhead, width),
         *_title(report, width),
         *_details(report, width),
-        *(_karyotype(content, width) + _method(content, width) if content.karyotyping else []),
+        *(_result(content, width) if content.karyotyping else []),
+        *_outside(content, width),
         *(flow.panel(assay, width, TINT, ACCENT, 6) if assay else []),
         *_section("Interpretation", [content.record.interpretation.strip()], width),
         *_section("Limitations", content.limitations, width),
         *_signatures(report, width),
+        *_provenance(report, width),
     ]
 
 
@@ -89,7 +96,7 @@ def _title(report: Report, width: float) -> list[Block]:
         )
     else:
         title, standing = report.title, "Not reviewed yet" if report.analyst else "Not signed"
-    blocks = row((0, 110, title_of(content), Style(6.6, bold=True)), (110, width - 110, title, state), gap=4)
+    blocks = row((0, 120, title_of(content), Style(6.6, bold=True)), (110, width - 110, title, state), gap=4)
     blocks += row(
         (0, 110, f"{content.record.study_type.name} study" if content.karyotyping else "", LABEL),
         (110, width - 110, standing, replace(LABEL, align="right")),
@@ -101,7 +108,7 @@ def _title(report: Report, width: float) -> list[Block]:
         if amendment.karyotype != content.karyotype:
             change = f"That gave {amendment.karyotype or 'no karyotype'}."
         else:
-            change = "The karyotype is unchanged." if content.karyotyping else ""
+            change = "The karyotype is unchanged." if content.karyotype else ""
         notices += [
             (f"This amendment {replaces} {earlier}. {change}", WARNING),
             (patient_warning(amendment), WARNING),
@@ -126,7 +133,7 @@ def _changes(report: Report, width: float) -> list[Block]:
 
     blocks = line(("What changed", f"Revision {report.revision - 1}", "Now"), LABEL, 2)
     for change in report.amendment.changes:
-        style = replace(PLAIN, size=LABEL.size, bold=change.subject in (*PATIENT, "karyotype"))
+        style = replace(PLAIN, size=LABEL.size, bold=change.subject in (*PATIENT, "failure", "karyotype"))
         blocks += line(columns(change), style, 0.4)
     return blocks
 
@@ -159,6 +166,43 @@ def _details(report: Report, width: float) -> list[Block]:
         )
         blocks += [*row(*chain(*columns), gap=0.7), replace(flow.rule(width, 0.7), keep=False)]
     return blocks
+
+
+def _result(content: Content, width: float) -> list[Block]:
+    if not (failure := content.record.failure):
+        return _karyotype(content, width) + _method(content, width)
+    room = width - 2 * INSET
+    lines = row((INSET, room, "No result", replace(WARNING, size=6.4)))
+    lines += row((INSET, room, f"{FAILURES[failure]} {NO_RESULT}", replace(STRONG, size=3.6)))
+    if content.counts.counted:
+        lines += row((INSET, room, f"Cells: {content.counts}.", PLAIN), gap=1)
+    return flow.panel(lines, width, WARNING_FILL, WARNING_INK, 6)
+
+
+def _outside(content: Content, width: float) -> list[Block]:
+    room, blocks = width - 2 * INSET, list[Block]()
+    for each in content.record.outside:
+        verdict = WARNING if each.abnormal else LABEL
+        lines = row(
+            (INSET, room - 62, f"{each.test}, made elsewhere", replace(HEADING, size=3)),
+            (INSET + room - 60, 60, each.verdict, replace(verdict, size=3, align="right")),
+        )
+        lines += row((INSET, room, each.result, replace(STRONG, size=3.9)))
+        lines += row((INSET, room, each.meaning, PROSE)) + row((INSET, room, each.source, LABEL))
+        blocks += flow.panel(lines, width, TINT, flow.HAIRLINE, 3 if blocks else 5)
+    return blocks
+
+
+def _provenance(report: Report, width: float) -> list[Block]:
+    if not report.program:
+        return []
+    models, seen = report.content.models, review_words.extent(report.agreed)
+    said = (
+        f"The reviewer looked at {seen}, and agreed." if seen else "",
+        f"Made with {report.program}.",
+        f"Proposals came from the {plural(len(models), 'model')} {'; '.join(models)}." if models else "",
+    )
+    return row((0, width, " ".join(filter(None, said)), SMALL), gap=3)
 
 
 def _karyotype(content: Content, width: float) -> list[Block]:

@@ -40,6 +40,7 @@ SELECT cell, version, after FROM (SELECT cell, after, max(step) FROM change GROU
 LEFT JOIN cell ON id = cell ORDER BY cell
 """
 _CELLS_AT = "SELECT cell, after, max(step) FROM change WHERE step <= ? GROUP BY cell ORDER BY cell"
+_CHANGED_SINCE = "SELECT count(*) FROM step WHERE id > ? AND kind NOT IN ('due', 'sent')"
 _CELL_NAMES = """
 SELECT cell, json_extract(json, '$.name') FROM version
 JOIN (SELECT cell, max(after) AS last FROM change GROUP BY cell) ON id = last
@@ -55,7 +56,11 @@ INSERT INTO image VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data W
 """
 
 # The title of an "amendment" is its reason; a "withdrawal" closes it unsigned.
-Kind = Literal["gesture", "undo", "redo", "engine", "signature", "amendment", "withdrawal", "routing"]
+# A "return" sends the case back. A revision that is "due" in the results folder is then "sent".
+Kind = Literal[
+    "gesture", "undo", "redo", "engine", "signature", "amendment", "withdrawal", "routing", "review",
+    "return", "due", "sent",
+]  # fmt: skip
 _STEPS = TypeAdapter(list[tuple[int, Kind, StrictStr, StrictStr, StrictStr, StrictStr]])
 
 
@@ -148,10 +153,10 @@ class CaseFile:
         return bool(self._issued) and not self.reason_to_amend
 
     def signed_case(self) -> Case | None:
-        """As the last revision found it, if there has been a step since."""
-        if self._issued in (None, self._last_step):
-            return None
+        """As the last revision found it, if it has been changed since."""
         with self._failing("read"), _no_collection():
+            if not self._one(_CHANGED_SINCE, self._issued):
+                return None
             rows = self._db.execute(_CELLS_AT, (self._issued,)).fetchall()
             cells = tuple(self._cell(cell, version) for cell, version, _ in rows if version)
             return Case(cells, self._record_at(self._issued))
@@ -266,7 +271,7 @@ class CaseFile:
         """
         if self.read_only:
             raise WriteError(self.path, self.read_only)
-        if self.is_signed and kind != "amendment":
+        if self.is_signed and kind not in ("amendment", "due", "sent"):
             raise SignedError(self.path)
         who = f"{person} ({getpass.getuser()})" if person else getpass.getuser()
         time = datetime.now(UTC).isoformat(timespec="seconds")
@@ -299,6 +304,8 @@ class CaseFile:
             self._issued, self.reason_to_amend = step, ""
         elif kind in ("amendment", "withdrawal"):
             self.reason_to_amend = title if kind == "amendment" else ""
+        elif kind in ("due", "sent"):
+            self.is_unsent = kind == "due"
         return Step(step, *row)
 
     def _read_standing(self) -> None:
@@ -306,6 +313,10 @@ class CaseFile:
         since = "id > ? AND kind IN ('amendment', 'withdrawal') ORDER BY id DESC LIMIT 1"
         last = self._db.execute(f"SELECT kind, title FROM step WHERE {since}", (self._issued,)).fetchone()
         self.reason_to_amend = str(last[1]) if last and last[0] == "amendment" else ""
+        sending = self._db.execute(
+            "SELECT kind FROM step WHERE kind IN ('due', 'sent') ORDER BY id DESC LIMIT 1"
+        )
+        self.is_unsent = sending.fetchone() == ("due",)  # the last revision, to the results folder
 
     def _record_at(self, step: int) -> Record:
         with self._failing("read"):

@@ -29,6 +29,9 @@ _SIMULATED = """
 SELECT json_extract(json, '$.simulated') FROM version WHERE id = (SELECT max(version) FROM cell)
 """
 _PROPOSALS = "SELECT cell, after FROM change JOIN step ON id = step WHERE kind = 'engine' ORDER BY step DESC"
+_SIGNING = """
+SELECT (SELECT kind FROM step WHERE kind IN ('signature', 'return', 'withdrawal') ORDER BY id DESC LIMIT 1)
+"""
 _SIGNED = "SELECT cell, after, max(step) FROM change WHERE step <= ? GROUP BY cell"
 
 
@@ -95,6 +98,9 @@ class _ListedFile(CaseFile):
                 any(simulated for (simulated,) in self._db.execute(_SIMULATED)),
                 self._outcome(issued) if issued else None,
                 _text([path.stem, karyotype, record.routing.assignee_name], record, signed),
+                failed=bool((signed or record).failure),
+                sent_back=self._one(_SIGNING) == "return",
+                unsent=self.is_unsent,
             )
 
     def _submitted(self) -> Case | None:
@@ -110,6 +116,7 @@ class _ListedFile(CaseFile):
             date.fromisoformat(first["reviewer"]["time"][:10]),
             first.get("uuid", ""),
             len(issued),
+            failed=bool(content["record"].get("failure")),
             abnormal=_is_abnormal(content["karyotype"]),
             band_level=int(level) if level else None,
             analysed=len(corrected),
@@ -141,7 +148,7 @@ def _corrections(proposed: Plain, signed: Plain) -> int:
 
 def _is_abnormal(karyotype: str) -> bool | None:
     try:
-        return not all(clone.normal for clone in read(karyotype).clones) if karyotype else None
+        return not read(karyotype).normal if karyotype else None
     except IscnError:
         return None
 

@@ -2,27 +2,35 @@
 
 import base64
 import json
+from collections.abc import Sequence
 from typing import Any
+from uuid import NAMESPACE_URL, uuid5
 
 from karyodesk.model.amendment import sentences
 from karyodesk.model.case import STAIN_NAMES
+from karyodesk.model.record import FAILURES, NO_RESULT
 from karyodesk.model.report import Report
+from karyodesk.storage.results_folder import ResultsOut
 
 Json = dict[str, Any]
 
 LOINC = "http://loinc.org"
 SECTIONS = "http://terminology.hl7.org/CodeSystem/v2-0074"
 TEST_DATA = {"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "code": "HTEST"}
+ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
+INTERPRETATIONS = "http://terminology.hl7.org/CodeSystem/v3-ObservationInterpretation"
 
 
-def diagnostic_report(report: Report, pdf: bytes) -> bytes:
+def diagnostic_report(report: Report, pdf: bytes, revisions: Sequence[Report], lab: ResultsOut) -> bytes:
+    """`revisions` are its case's. A draft has no identifier, so that it never replaces a signed report."""
+    uuid = _uuid(revisions[0]) if report.reviewer else ""
     content, record, amendment = report.content, report.content.record, report.amendment
-    status = "preliminary" if not report.reviewer else "amended" if amendment else "final"
+    status = "partial" if not report.reviewer else "amended" if amendment else "final"
     subject = {"reference": "#patient"}
     patient = {
         "resourceType": "Patient",
         "id": "patient",
-        "identifier": [{"value": record.patient_id}],
+        "identifier": [_identifier(lab.patient_system, record.patient_id)],
         "name": [{"text": record.patient}],
         "gender": record.sex,
         "birthDate": record.born,
@@ -30,15 +38,18 @@ def diagnostic_report(report: Report, pdf: bytes) -> bytes:
     specimen = {
         "resourceType": "Specimen",
         "id": "specimen",
-        "accessionIdentifier": {"value": record.specimen_id},
+        "accessionIdentifier": _identifier(lab.specimen_system, record.specimen_id),
+        "status": "unsatisfactory" if record.failure else "",
         "type": {"text": record.specimen},
         "subject": subject,
         "receivedTime": record.received,
         "collection": {"collectedDateTime": record.collected},
     }
+    order = _identifier(record.order_system or lab.order_system, record.order_id)
     request = {
         "resourceType": "ServiceRequest",
         "id": "request",
+        "identifier": [order],
         "status": "completed" if report.reviewer else "active",
         "intent": "order",
         "subject": subject,
@@ -46,19 +57,35 @@ def diagnostic_report(report: Report, pdf: bytes) -> bytes:
         "reasonCode": [{"text": record.indication}],
     }
     observations = [
-        {"resourceType": "Observation", "status": status, "subject": subject, **observation}
+        {
+            "resourceType": "Observation",
+            "status": status if report.reviewer else "preliminary",
+            "subject": subject,
+            **observation,
+        }
         for observation in _observations(report)
     ]
     reason = "\n".join([f"Amended: {amendment.reason}", *sentences(amendment)]) if amendment else ""
-    conclusion = (content.karyotype, reason, record.interpretation.strip(), *content.limitations)
+    result = f"No result. {FAILURES[record.failure]} {NO_RESULT}" if record.failure else content.karyotype
+    conclusion = (
+        result,
+        *map(str, record.outside),
+        reason,
+        record.interpretation.strip(),
+        *content.limitations,
+    )
     resource = {
         "resourceType": "DiagnosticReport",
+        "id": uuid,
         "meta": {"security": [TEST_DATA] if content.simulated else []},
         "contained": [patient, specimen, request, *observations],
-        "identifier": report.uuid and [{"system": "urn:ietf:rfc:3986", "value": f"urn:uuid:{report.uuid}"}],
-        "basedOn": [{"reference": "#request"}],
+        "identifier": [
+            _identifier(lab.report_system, lab.report_system and uuid),
+            _identifier("urn:ietf:rfc:3986", uuid and f"urn:uuid:{uuid}"),
+        ],
+        "basedOn": [{"reference": "#request", "identifier": order}],
         "status": status,
-        "category": [{"coding": [{"system": SECTIONS, "code": "GE", "display": "Genetics"}]}],
+        "category": [{"coding": [{"system": SECTIONS, "code": "CG", "display": "Cytogenetics"}]}],
         "code": _loinc("62389-2", "Chromosome analysis"),
         "subject": subject,
         "effectiveDateTime": record.collected,
@@ -71,6 +98,7 @@ def diagnostic_report(report: Report, pdf: bytes) -> bytes:
         "specimen": [{"reference": "#specimen"}],
         "result": [{"reference": f"#{observation['id']}"} for observation in observations],
         "conclusion": "\n\n".join(filter(None, conclusion)),
+        "conclusionCode": [{"text": "No result" if record.failure else ""}],
         "presentedForm": [
             {"contentType": "application/pdf", "title": report.title, "data": base64.b64encode(pdf).decode()}
         ],
@@ -90,11 +118,37 @@ def _observations(report: Report) -> list[Json]:
         "bands": ({"text": "Band level"}, content.band_level),
         "stain": ({"text": "Stain"}, stains),
     }
-    return [
+    own: list[Json] = [
         {"id": name, "code": code, "valueInteger" if isinstance(value, int) else "valueString": value}
         for name, (code, value) in found.items()
         if value != "" and content.karyotyping
     ]
+    if failure := content.record.failure:
+        absent = {"coding": [{"system": ABSENT, "code": "error"}], "text": FAILURES[failure]}
+        own.insert(0, {"id": "karyotype", "code": found["karyotype"][0], "dataAbsentReason": absent})
+    outside = [
+        {
+            "id": f"outside-{number}",
+            "code": {"text": each.test},
+            "performer": [{"display": each.source}],
+            "valueString": each.result,
+            "interpretation": [{"coding": [{"system": INTERPRETATIONS, "code": "A"}]}] * each.abnormal,
+            "note": [{"text": each.meaning}],
+        }
+        for number, each in enumerate(content.record.outside, 1)
+    ]
+    return own + outside
+
+
+def _uuid(first: Report) -> str:
+    """The first revision's. The earliest release gave it none, so one follows from its signature."""
+    assert first.reviewer
+    signature = first.reviewer.name, first.reviewer.time.isoformat(), first.content.record.specimen_id
+    return first.uuid or str(uuid5(NAMESPACE_URL, repr(signature)))
+
+
+def _identifier(system: str, value: str) -> Json:
+    return {"system": system, "value": value} if value else {}
 
 
 def _loinc(code: str, text: str) -> Json:

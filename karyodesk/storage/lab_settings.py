@@ -15,12 +15,14 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from karyodesk.model.case import digest_of
+from karyodesk.model.interpretation import Templates
 from karyodesk.model.record import Lab
 from karyodesk.model.report import Letterhead
 from karyodesk.storage import atomic, merging, shared_folder
 from karyodesk.storage.case_faults import cause_of
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.case_format import JSON
+from karyodesk.storage.results_folder import ResultsOut
 
 FOLDER = "Karyodesk settings"
 PROFILE, PROFILES = "lab.karyolab", "Lab profiles"  # the adopted one, and all that ever were
@@ -55,7 +57,9 @@ class Setting(Generic[T]):
 
 LAB = Setting("lab.json", Lab, "settings", "Case ▸ Lab Settings")
 LETTERHEAD = Setting("letterhead.json", Letterhead, "letterhead", "Report ▸ Letterhead")
-SETTINGS: tuple[Setting[Any], ...] = (LAB, LETTERHEAD)
+TEMPLATES = Setting("templates.json", Templates, "templates", "Case ▸ Interpretation Templates")
+RESULTS_OUT = Setting("results.json", ResultsOut, "settings for results", "Report ▸ Results Out")
+SETTINGS: tuple[Setting[Any], ...] = (LAB, LETTERHEAD, TEMPLATES, RESULTS_OUT)
 
 
 class LabSettings:

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from datetime import date
 
@@ -13,7 +12,6 @@ from karyodesk.model.people import ROLES, Person
 from karyodesk.model.report import Change, Letterhead
 from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import SignedError
-from karyodesk.storage.fhir import diagnostic_report
 from tests import signers, standin
 from tests.signers import ANALYST, LETTERHEAD, REVIEWER, amend, blank_page, issue, lab_certificate, sign
 
@@ -245,26 +243,3 @@ def test_gestures_carry_the_persons_name_and_the_engines_results_do_not(editor, 
         "bench",
         "Analyst A (bench)",
     ]
-
-
-def test_the_result_in_fhir(ready):
-    def exported():
-        text = diagnostic_report(current(ready), b"%PDF").decode()
-        assert not any(empty in text for empty in ('""', "[]", "{}", "null"))
-        return json.loads(text)
-
-    sign(ready, "analyst")
-    assert exported()["status"] == "preliminary" and "issued" not in exported()
-    sign(ready, "reviewer")
-    final = exported()
-    inside = {f"#{each['id']}": each for each in final["contained"]}
-    karyotype, *counts = (inside[each["reference"]] for each in final["result"][:4])
-    assert (final["status"], final["resultsInterpreter"]) == ("final", [{"display": "Reviewer B"}])
-    assert (karyotype["code"]["coding"][0]["code"], karyotype["valueString"]) == ("62356-1", "46,XX")
-    assert [each["valueInteger"] for each in counts] == [1, 1, 0]
-    assert inside[final["subject"]["reference"]]["name"] == [{"text": "Test Patient"}]
-    amend(ready, "Reworded.")
-    write(ready, patient="Another Patient")
-    issue(ready)
-    assert "Patient: Test Patient → Another Patient" in exported()["conclusion"]
-    assert exported()["status"] == "amended" and "Reworded." in exported()["conclusion"]

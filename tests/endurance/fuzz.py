@@ -180,7 +180,7 @@ def use(editor):
     for each in set(editor.signatures.reports) - set(kept_reports()):
         report.pdf(renderer, each)
     if editor.case.record != kept_case().record:
-        report.pdf(renderer, signing.current(editor.content, [], kept_reports()[0].letterhead))
+        report.pdf(renderer, signing.draft(editor.content, [], kept_reports()[0].letterhead))
     editor.undo()
     return "unharmed" if whole else "altered"
 

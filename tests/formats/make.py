@@ -32,7 +32,7 @@ from karyodesk.assays.dose.records import CALIBRATION, SCORING, Calibration, Fin
 from karyodesk.assays.mfish.assay import MFISH
 from karyodesk.assays.mfish.intake import DyeIntake
 from karyodesk.assays.mfish.method.kits import known_kits
-from karyodesk.editor import outlining, review
+from karyodesk.editor import outlining, review, reviewing
 from karyodesk.editor.editor import Editor
 from karyodesk.editor.user_data import UserData
 from karyodesk.engine import jobs
@@ -40,10 +40,12 @@ from karyodesk.model import clearing, counting, edits, findings
 from karyodesk.model.case import Method
 from karyodesk.model.doubts import OddCount
 from karyodesk.model.presentation import Note, Pose, View
-from karyodesk.model.record import NEOPLASTIC, Counts, Lab, Record, StudyType
+from karyodesk.model.record import NEOPLASTIC, Counts, Lab, OutsideResult, Record, StudyType
 from karyodesk.model.report import Letterhead
+from karyodesk.model.review_entry import Subject
 from karyodesk.model.routing import Routing
-from karyodesk.model.worksheet import Spread
+from karyodesk.model.template import Taken, Template
+from karyodesk.model.worksheet import MicroscopeCell, Spread
 from karyodesk.page import export, report
 from karyodesk.page.renderer import Renderer
 from karyodesk.storage.case_format import FORMAT
@@ -59,6 +61,8 @@ DETAILS = Record(
     *(date(2020, 1, 2), date(2020, 1, 3), "A drawn case", STUDY, "always", 2020, "XX"),
     *("46,XX,t(1;2)(p22;q31)", "First <b>line</b>.\nSecond.", "Drawn, not real.", True, ("1", "2")),
     recipient="XX",
+    outside=(OutsideResult("FISH", "nuc ish(ABL1,BCR)×2[200]", True, "Laboratory B", "No fusion."),),
+    template=Taken(Template("Plain", "abnormal", "See {karyotype}.", "marrow", "t(1;2)"), "See it."),
     order_id="O-1",
     order_system="urn:example:orders",
 )
@@ -219,9 +223,22 @@ def fill(folder, scratch):
         signers.amend(editor, "It is withdrawn.")
         editor.signatures.withdraw()
         signers.amend(editor, "It is still open.")
+        send_back(editor, first)
         editor.edit(first, "Turn", lambda c: edits.turn(c, [c.chromosomes[0].id]))
         for step in (editor.undo, editor.redo, editor.undo):
             step()
+
+
+def send_back(editor, cell):
+    entries = (
+        MicroscopeCell("1", "K1", 46, "46,XX,t(1;2)(p22;q31)", analysed=True),
+        MicroscopeCell("1", "K2", 46, clone="46,XX"),
+    )
+    failed = {"microscope": entries, "failure": "too_few", "interpretation": "Please send another."}
+    editor.set_record("No result", replace(editor.case.record, **failed))
+    signers.sign(editor, "analyst")
+    reviewing.comment(editor, Subject(cell), signers.REVIEWER, "Is this one turned?", [1])
+    reviewing.send_back(editor, signers.REVIEWER, "See the comment.")
 
 
 def fields_in(thing):

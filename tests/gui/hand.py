@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from karyodesk.gui.lab.identity import NEW
+from karyodesk.gui.report.second_review import BeginForm
 from karyodesk.gui.report.sign_form import AmendForm, SignForm
 from karyodesk.gui.start.case_table import COLUMNS
 from karyodesk.gui.widgets import marks
@@ -205,7 +206,15 @@ class Hand:
     def sign(self, button, name):
         self._focus()
         self.click(self.on(button))
-        form = self.dialog(SignForm)
+        form = self.dialog((SignForm, BeginForm))
+        if isinstance(form, BeginForm):
+            self.identify(form, name)
+            bar = self.window.case_screen.second_review
+            while bar.buttons["Sign as Reviewer…"].isHidden():
+                assert bar.buttons["Agree"].isVisible()
+                self.keys("Ctrl+G")
+            self.keys("Ctrl+4", "Ctrl+G")
+            form = self.dialog(SignForm)
         self.identify(form, name)
         assert form.fault.text() == ""
 

@@ -117,12 +117,16 @@ def conclude():
 
 def sign(hand):
     press("Ctrl+4")
-    for role in ("Analyst", "Reviewer"):
-        click(f"Sign as {role}")
-        fill(f"Practice {role}", "only for practice", "only for practice")
-        if role == "Analyst":
-            picture("sign")
-        click("Sign")
+    click("Sign as Analyst")
+    fill("Practice Analyst", "only for practice", "only for practice")
+    picture("sign")
+    click("Sign")
+    click("Sign as Reviewer")
+    fill("Practice Reviewer", "only for practice", "only for practice")
+    click("Begin")
+    press(*["Ctrl+G"] * 5)  # chromosome 21, three cells and the report
+    fill("only for practice")
+    click("Sign")
     [issued] = hand.window.session.editor.signatures.revisions
     assert issued.content.karyotype == "47,XY,+21[3]"
     picture("signed")

@@ -6,8 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QWidget
 
 from karyodesk.gui.actions.action import Context
+from karyodesk.gui.case.case_form import CaseForm
 from karyodesk.gui.files import output
 from karyodesk.gui.lab.people_forms import SignInForm, ask
+from karyodesk.gui.report import second_review
 from karyodesk.gui.report.sign_form import SignForm
 from karyodesk.gui.start.assign_form import AssignForm
 from karyodesk.gui.state import case_gestures
@@ -15,6 +17,7 @@ from karyodesk.gui.state.preferences import PANES
 from karyodesk.gui.state.view_state import Tool
 from karyodesk.gui.widgets import dialogs
 from karyodesk.model.people import Role
+from karyodesk.model.second_review import left
 
 WITHDRAW = "Withdraw the amendment? The case goes back to what was signed. The history keeps your changes."
 
@@ -57,6 +60,12 @@ def recent_cases(c: Context) -> list[tuple[str, Callable[[], object] | None]]:
     return [(path.stem, partial(c.cases.open_case, path)) for path in paths] or [("No recent cases", None)]
 
 
+def new_case(c: Context) -> None:
+    if c.cases.new():
+        c.session.show_page("Result")
+        CaseForm(c.window, c.session, c.user_data).open()
+
+
 def is_printable(c: Context) -> object:
     return has_chromosomes(c) if c.state.page == "Cell" else has_case(c)
 
@@ -87,8 +96,40 @@ def may_sign(role: Role, c: Context) -> bool:
 
 
 def sign(role: Role, c: Context) -> None:
-    if may_sign(role, c):  # what was half typed may have changed the report
+    if not may_sign(role, c):  # what was half typed may have changed the report
+        return
+    found = second_review.items(c.state) if role == "reviewer" else []
+    if left(found):
+        second_review.begin(c.window, c.session, c.staff)
+    else:
         ask(c.window, lambda parent: SignForm(parent, c.session, c.reporter, c.staff, role))
+
+
+def agree(c: Context) -> None:
+    """To agree with the report is to sign it."""
+    if c.state.page == "Report":
+        sign("reviewer", c)
+    else:
+        second_review.agree(c.session)
+
+
+def comment(c: Context) -> None:
+    if c.state.person:
+        second_review.CommentForm(c.window, c.session).open()
+    else:
+        sign_in(c)
+
+
+def is_reviewing(c: Context) -> bool:
+    return second_review.is_reviewing(c.state)
+
+
+def awaits_reviewer(c: Context) -> object:
+    return c.state.editor and not c.state.access.locked and c.state.editor.signatures.submitted
+
+
+def has_review(c: Context) -> object:
+    return c.state.editor and (c.state.case.record.review or c.state.editor.signatures.submitted)
 
 
 def may_amend(c: Context) -> object:

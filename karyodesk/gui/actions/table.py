@@ -12,7 +12,10 @@ from karyodesk.gui.actions.bench_menu import BENCH
 from karyodesk.gui.actions.findings_menu import FINDING
 from karyodesk.gui.actions.handlers import has_case, has_cell, has_chromosomes, has_classes, has_selection
 from karyodesk.gui.actions.shortcut_sheet import ShortcutSheet
+from karyodesk.gui.case import templates
 from karyodesk.gui.case.case_form import CaseForm
+from karyodesk.gui.case.microscope_form import MicroscopeForm
+from karyodesk.gui.case.outside_form import OutsideForm
 from karyodesk.gui.cells.cell_form import CellForm
 from karyodesk.gui.inspector import abnormality_dialog
 from karyodesk.gui.inspector.partner_form import PartnerForm
@@ -20,7 +23,10 @@ from karyodesk.gui.karyogram import sharing
 from karyodesk.gui.lab import lab_form
 from karyodesk.gui.lab.people import People
 from karyodesk.gui.lab.people_forms import ask
+from karyodesk.gui.lab.results_form import ResultsForm
+from karyodesk.gui.lab.template_form import TemplateForm
 from karyodesk.gui.metaphase.method_form import MethodForm
+from karyodesk.gui.report import second_review
 from karyodesk.gui.report.history import History
 from karyodesk.gui.report.letterhead_form import LetterheadForm
 from karyodesk.gui.report.sign_form import AmendForm
@@ -86,6 +92,7 @@ def _theme(name: str) -> Action:
 
 
 FILE = Menu("&File", pages=PAGES, items=(
+    Action("New Case…", "Ctrl+N", "Begins a case that has no images yet.", handlers.new_case),
     Action("Open Images…", "Ctrl+O", "Opens images as a new case.", lambda c: c.cases.choose_images()),
     Action("Open Case…", "Ctrl+Shift+O", "Opens a case file.", lambda c: c.cases.choose_case()),
     Menu("Open Recent", (), PAGES, help="Opens one of the recent cases.", listing=handlers.recent_cases),
@@ -232,7 +239,15 @@ CASE = Menu("C&ase", pages=PAGES, items=(
            lambda c: CaseForm(c.window, c.session, c.user_data).open(), has_case),
     Action("Assign…", "F4", "Sets who has the case, its priority and its due date.",
            handlers.assign, lambda c: not c.state.access.locked),
+    Action("Cells from the Microscope…", "F3", "Enters cells that were counted or scored without an image.",
+           lambda c: MicroscopeForm(c.window, c.session).open(), has_case),
+    Action("Results Made Elsewhere…", "", "Enters a FISH or array result, to be printed with the karyotype.",
+           lambda c: OutsideForm(c.window, c.session).open(), has_case),
+    Action("Use Template", "Ctrl+T", "Takes the interpretation from the lab's template for this result.",
+           lambda c: templates.offer(c.window, c.session, c.user_data), has_case),
     None,
+    Action("Interpretation Templates…", "", "Sets the lab's ready-made interpretations.",
+           lambda c: TemplateForm(c.window, c.user_data).open()),
     Action("Lab Settings…", "", "Sets how many cells each study needs, and how karyotypes are written.",
            lambda c: lab_form.ask(c.window, c.session, c.user_data)),
     Action("Teach My Lab…", "", "Teaches the engine from the cells that your lab has reviewed.",
@@ -320,8 +335,24 @@ KARYOGRAM = Menu("&Karyogram", (
 REPORT = Menu("&Report", pages=PAGES, items=(
     Action("Sign as Analyst…", "", "Signs the draft on the Report page, once every check is settled.",
            partial(handlers.sign, "analyst"), partial(handlers.may_sign, "analyst")),
-    Action("Sign as Reviewer…", "", "Signs after the analyst, which issues the report.",
+    None,
+    Action("Begin Second Review…", "", "Leads the reviewer through the findings and the cells.",
+           lambda c: second_review.begin(c.window, c.session, c.staff), handlers.awaits_reviewer),
+    Action("Agree", "Ctrl+G", "Agrees with the cell or class on show, and goes on. On the report, it signs.",
+           handlers.agree, handlers.is_reviewing, repeats=False),
+    Action("Comment…", "Ctrl+M", "Comments on the selected chromosomes, or on what is on show.",
+           handlers.comment, lambda c: c.state.access.signatures and not c.state.access.locked),
+    Action("Next to Review", "F6", "Goes to the next thing to review or, for the analyst, the next comment.",
+           on(second_review.step, 1), handlers.has_review),
+    Action("Previous to Review", "Shift+F6", "Goes one step back in the second review.",
+           on(second_review.step, -1), handlers.has_review),
+    Action("Send Back…", "Ctrl+Shift+B", "Gives the case back to its analyst, with a reason.",
+           lambda c: second_review.SendBackForm(c.window, c.session, c.staff).open(), handlers.is_reviewing),
+    Action("Sign as Reviewer…", "", "Signs after the second review, which issues the report.",
            partial(handlers.sign, "reviewer"), partial(handlers.may_sign, "reviewer")),
+    None,
+    Action("Send Result", "", "Puts the signed report into the lab's results folder again.",
+           lambda c: c.reporter.sender.send(), handlers.may_amend),
     Action("Amend…", "", "Opens a signed case for changes, with a reason.",
            lambda c: ask(c.window, lambda parent: AmendForm(parent, c.session, c.staff)), handlers.may_amend),
     Action("Withdraw Amendment…", "", "Takes the case back to what was signed.",
@@ -341,6 +372,8 @@ REPORT = Menu("&Report", pages=PAGES, items=(
            lambda c: History.open_for(c.window, c.session), has_case),
     Action("Letterhead…", "", "Sets the lab's name, address, logo and paper.",
            lambda c: LetterheadForm(c.window, c.session, c.user_data, *c.reporter.letterhead()).open()),
+    Action("Results Out…", "", "Sets the folder that signed reports go to, and the lab's identifier systems.",
+           lambda c: ResultsForm(c.window, c.user_data).open()),
     None,
     Action("Sign In…", "", "Says who you are, so that your work carries your name.", handlers.sign_in),
     Action("Sign Out", "", "Ends your work under that name.",

@@ -16,6 +16,7 @@ from karyodesk.model import checks
 from karyodesk.model.assay import rules
 from karyodesk.model.checks import Check
 from karyodesk.model.settlement import Kind
+from karyodesk.model.status import names
 from karyodesk.model.wording import checks as check_words
 from karyodesk.phrases import counted
 
@@ -27,6 +28,9 @@ PLACES: dict[Kind, str] = {
     "no_patient": "Case Details…",
     "no_laboratory": "Letterhead…",
     "no_interpretation": "Result",
+    "outdated_interpretation": "Result",
+    "doubtful_interpretation": "Result",
+    "same_place": "Cells from the Microscope…",
     "invalid_karyotype": "Result",
     "too_many_named": "Result",
     "disagreement": "Result",
@@ -118,8 +122,8 @@ class CheckList(QWidget):
             return f'<a href="{target}" style="color: {THEME.link}">{html.escape(text)}</a>'
 
         session, lines = self._session, [html.escape(check_words.sentence(check)).replace(",", ",\u200b")]
-        if named := [cell for cell in session.case.cells if cell.id in check.cells]:
-            links = [link(cell.id, cell.name[-32:]) for cell in named[:CELLS_LINKED]]
+        if named := [(cell, name) for cell, name in names(session.case).items() if cell in check.cells]:
+            links = [link(cell, name[-32:]) for cell, name in named[:CELLS_LINKED]]
             if more := len(named) - len(links):
                 links.append(link("settle", f"{more} more"))
             lines.append(", ".join(links))
@@ -147,6 +151,8 @@ class CheckList(QWidget):
             )
         elif link == "mend":
             self.place_requested.emit(_place(check), check)
+        elif int(link) < 0:
+            self.place_requested.emit("Cells from the Microscope…", check)
         else:
             open_cell(session, check, int(link))
 

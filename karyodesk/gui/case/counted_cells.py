@@ -10,7 +10,7 @@ from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.rows import Row, RowList
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.iscn.clones import CellLine
-from karyodesk.model import counting, tally
+from karyodesk.model import counting, microscope, tally
 from karyodesk.model.case import Cell
 from karyodesk.model.result import matching_clone
 from karyodesk.model.summary import counted_only
@@ -63,11 +63,15 @@ class CountedCells(QWidget):
         self.menu.clear()
         for name in (*(line.name for line in self._lines), ""):
             self.menu.addAction(name or "No Clone").triggered.connect(partial(self._put, {cell_id: name}))
-        self.menu.addSeparator()
-        self.menu.addAction("Open the Cell").triggered.connect(lambda: self._session.open_cell(cell_id))
+        if self._cells[row].images:
+            self.menu.addSeparator()
+            self.menu.addAction("Open the Cell").triggered.connect(lambda: self._session.open_cell(cell_id))
         self.menu.popup(
             self.list.viewport().mapToGlobal(self.list.visualItemRect(self.list.item(row)).center())
         )
 
     def _put(self, clones: dict[int, str]) -> None:
-        self._session.edit_cells(clones, "Confirm clone", lambda c: counting.confirm_clone(c, clones[c.id]))
+        session, title = self._session, "Confirm clone"
+        imaged = [cell.id for cell in session.case.cells if cell.id in clones]
+        if session.edit_cells(imaged, title, lambda cell: counting.confirm_clone(cell, clones[cell.id])):
+            session.set_record(title, microscope.confirm_clones(session.case.record, clones))

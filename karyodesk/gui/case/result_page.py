@@ -1,10 +1,12 @@
 """The Result page: the case's karyotype, what it rests on, and the reader's interpretation."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QShowEvent
+from PySide6.QtGui import QAction, QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QScrollArea, QVBoxLayout, QWidget
 
 from karyodesk.gui.case.check_list import CheckList
@@ -12,11 +14,19 @@ from karyodesk.gui.case.counted_cells import CountedCells
 from karyodesk.gui.case.karyotype_field import KaryotypeField
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.forms import Choice
+from karyodesk.model.record import FAILURES, NO_RESULT, Failure, Record
 from karyodesk.model.result import Result, result
 from karyodesk.model.wording.cells import chromosome_numbers
+from karyodesk.phrases import listed
 
 PAUSE_MS = 1500
 SIDE = 380  # screen pixels
+OUTCOMES: dict[Failure, str] = {
+    "": "The study has a result",
+    **{failure: f"No result. {why}" for failure, why in FAILURES.items()},
+}
+FAILED = f"The report will say that there is no result. {NO_RESULT}"
 
 
 class RecordTextEdit(QPlainTextEdit):
@@ -57,11 +67,18 @@ class RecordTextEdit(QPlainTextEdit):
 class ResultPage(QWidget):
     MANUAL_PAGE = "tasks/cases.md#the-result"
 
-    def __init__(self, session: Session, checks: CheckList) -> None:
+    def __init__(self, session: Session, action: Callable[[str], QAction], checks: CheckList) -> None:
         super().__init__()
         self._session, self.checks = session, checks
         self.karyotype, self.counted = KaryotypeField(session), CountedCells(session)
-        self.basis = theme.paragraph()
+        self.basis, self.outside = theme.paragraph(), theme.paragraph()
+        self.failure, self.failed = Choice(OUTCOMES, ""), theme.paragraph("notice", FAILED)
+        self.failure.setAccessibleName("Whether the study has a result")
+        self.failure.activated.connect(self._store_failure)
+        microscope, outside, template = (
+            theme.button(action(name))
+            for name in ("Cells from the Microscope…", "Results Made Elsewhere…", "Use Template")
+        )
         self.interpretation, self.limitations = (
             RecordTextEdit(session, "interpretation"),
             RecordTextEdit(session, "limitations"),
@@ -69,14 +86,14 @@ class ResultPage(QWidget):
         sheet = QWidget()
         column = QVBoxLayout(sheet)
         column.setContentsMargins(24, 4, 24, 16)
-        for title, widgets, stretch in (
-            ("Karyotype", (self.karyotype,), 0),
-            ("What it rests on", (self.basis,), 0),
-            ("Interpretation", (self.interpretation,), 2),
-            ("Limitations", (self.limitations,), 1),
+        for title, beside, widgets, stretch in (
+            ("Karyotype", (self.failure,), (self.karyotype, self.failed), 0),
+            ("What it rests on", (microscope, outside), (self.basis, self.outside), 0),
+            ("Interpretation", (template,), (self.interpretation,), 2),
+            ("Limitations", (), (self.limitations,), 1),
         ):
             column.addSpacing(10)
-            column.addWidget(theme.label(title, "heading"))
+            column.addLayout(theme.row(theme.label(title, "heading"), None, *beside))
             for widget in widgets:
                 column.addWidget(widget, stretch)
         scroll = QScrollArea(widgetResizable=True)
@@ -106,6 +123,12 @@ class ResultPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
+    def _store_failure(self) -> None:
+        failure = self.failure.value
+        self._session.about_to_act.emit()
+        self._session.set_record(OUTCOMES[failure], replace(self._session.case.record, failure=failure))
+        self._show()
+
     def _forget(self) -> None:
         """What could not be stored must not pass to another patient."""
         self.karyotype.field.clear()
@@ -117,13 +140,24 @@ class ResultPage(QWidget):
     def _show(self) -> None:
         if not self.isVisible():
             return
-        found = result(self._session.case)
+        found, record = result(self._session.case), self._session.case.record
+        self.failure.choose(record.failure)
+        self.failure.setEnabled(not self._session.state.read_only)
+        self.karyotype.setVisible(not record.failure)
+        self.failed.setVisible(bool(record.failure))
+        self.outside.setText("\n".join(map(str, record.outside)))
+        self.outside.setVisible(bool(record.outside))
         self.karyotype.show_result(found)
         self.counted.show_lines(found.lines)
         self.counted.setVisible(bool(self.counted.list.rows))
-        self.basis.setText("\n".join([*_basis(found), *found.remarks]))
+        self.basis.setText("\n".join([*_basis(found), *found.remarks, *_at_microscope(record)]))
         self.interpretation.follow()
         self.limitations.follow()
+
+
+def _at_microscope(record: Record) -> list[str]:
+    found = Counter(each.karyotype or f"{each.number} chromosomes" for each in record.microscope)
+    return [f"At the microscope: {listed([f'{text} [{n}]' for text, n in found.items()])}."] if found else []
 
 
 def _basis(found: Result) -> list[str]:

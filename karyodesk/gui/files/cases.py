@@ -43,6 +43,11 @@ class Cases(QObject):
         self.lab = LabCases(session, user_data)
         self.folder = Path.home()  # where the reader last took a file from, or put one
 
+    def new(self) -> Editor | None:
+        with self._reporting():
+            return self._create("Case")
+        return None
+
     def choose_images(self) -> None:
         dialogs.choose_files(self._window, "Open Images as a New Case", self.folder, IMAGE_KINDS, self.open)
 

@@ -19,6 +19,7 @@ class Staff(QObject):
     def __init__(self, session: Session, user_data: UserData, preferences: Preferences) -> None:
         super().__init__(session)
         self._session, self._user_data, self._preferences = session, user_data, preferences
+        self.is_guest = False  # a reviewer at a colleague's bench, until they sign or send the case back
         self.practice: QTemporaryDir | None = None  # holds the list while the sample is open
         with suppress(OSError):  # a missing folder would be taken for a share that is away
             user_data.folder.mkdir(parents=True, exist_ok=True)
@@ -53,8 +54,9 @@ class Staff(QObject):
     def is_shared(self) -> bool:
         return self.lab.path.parent != self._user_data.folder
 
-    def sign_in(self, person: Person | None) -> None:
+    def sign_in(self, person: Person | None, guest: bool = False) -> None:
         """`person` has just given their passphrase. None signs out."""
+        self.is_guest = guest
         self._session.about_to_act.emit()  # what is half typed is the work of whoever was here
         if person and not self.practice:
             self._preferences.keep("lab", str(self.lab.path.parent))

@@ -17,6 +17,7 @@ PREFIXES = {
     "redo": "Redo: ",
     "engine": "Automatic: ",
     "amendment": "Amend, because: ",
+    "return": "Send back, because: ",
     "routing": "Assign to: ",
 }
 
@@ -57,7 +58,7 @@ class History(Dialog):
             step.karyotype,
         ]
         item, font = QTreeWidgetItem(texts), self.font()
-        font.setBold(step.kind in ("signature", "amendment", "withdrawal"))
+        font.setBold(step.kind in ("signature", "amendment", "withdrawal", "return"))
         for column, text in enumerate(texts):
             item.setFont(column, font)
             item.setToolTip(column, text and f"<p>{html.escape(text)}</p>")

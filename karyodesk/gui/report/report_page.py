@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -26,6 +25,7 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
 from karyodesk.model.case import LABELS
 from karyodesk.model.report import Letterhead, Report
+from karyodesk.model.wording import second_review as review_words
 from karyodesk.page.partial import MOST_CLASSES
 from karyodesk.page.report import Pages
 from karyodesk.page.report_figures import partial_cells
@@ -51,7 +51,7 @@ class ReportPage(QWidget):
         self.ideograms, self.copy = QCheckBox("With their ideograms"), QPushButton("Copy")
         self.copy.setToolTip("Copies the partial karyograms, without identifiers.")
         self.analyst, self.reviewer, self.export, *others = (
-            _button(action(name))
+            theme.button(action(name))
             for name in (
                 "Sign as Analyst…",
                 "Sign as Reviewer…",
@@ -169,15 +169,6 @@ class ReportPage(QWidget):
         self.revisions.setVisible(bool(others))
 
 
-def _button(action: QAction) -> QPushButton:
-    button = QPushButton(action.text())
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    button.setEnabled(action.isEnabled())
-    button.clicked.connect(action.trigger)
-    action.enabledChanged.connect(button.setEnabled)
-    return button
-
-
 def _issued(report: Report, last: int, verification: Verification | None) -> str:
     if verification and verification.state == "altered":
         return verification.fault()
@@ -186,6 +177,8 @@ def _issued(report: Report, last: int, verification: Verification | None) -> str
         parts.append(f"The digital signature of “{verification.signer}” holds.")
     elif verification:
         parts.append("It is from an earlier release, with typed names and no digital signature.")
+    if seen := review_words.extent(report.agreed):
+        parts.append(f"The reviewer agreed with {seen}.")
     if report.revision < last:
         parts.append(f"Revision {last} replaces it.")
     return " ".join(parts)
@@ -197,6 +190,8 @@ def _drafted(report: Report, signed: list[Report], letterhead: Letterhead) -> st
         if report.letterhead == letterhead:
             return state
         return f"{state} It keeps the letterhead that they signed, unless an analyst signs again here."
+    if signed and signed[-1].sent_back:
+        return "The case was sent back, so the analyst must sign again."
     if signed and not signed[-1].reviewer:
         return "The analyst's signature no longer holds for this report, so they must sign again."
     return "It is a draft until the analyst and then the reviewer have signed."

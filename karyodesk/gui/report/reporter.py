@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.files import output
 from karyodesk.gui.files.cases import Cases
+from karyodesk.gui.report.sender import Sender
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import ViewState
 from karyodesk.gui.widgets import dialogs
@@ -19,11 +20,13 @@ from karyodesk.page.report import Pages, pdf
 from karyodesk.storage import anonymous, atomic, fhir, measurements
 from karyodesk.storage.case_file import SUFFIX, CaseFileError
 from karyodesk.storage.case_file_reports import Verification
+from karyodesk.storage.lab_settings import RESULTS_OUT
 
 
 class Reporter:
     def __init__(self, window: QWidget, session: Session, user_data: UserData, cases: Cases) -> None:
         self._window, self._session, self._user_data, self._cases = window, session, user_data, cases
+        self.sender = Sender(window, session, user_data)
         session.watch(self._leave_revision, "access")
 
     def letterhead(self) -> tuple[Letterhead, str]:
@@ -66,7 +69,12 @@ class Reporter:
         self._save_report("Export Report", {"PDF": (".pdf",)}, lambda _, data: data)
 
     def save_fhir(self) -> None:
-        self._save_report("Export FHIR DiagnosticReport", {"FHIR JSON": (".json",)}, fhir.diagnostic_report)
+        revisions = self._session.editor.signatures.revisions if self._session.editor else []
+
+        def encode(report: Report, data: bytes) -> bytes:
+            return fhir.diagnostic_report(report, data, revisions, self._user_data.settings.read(RESULTS_OUT))
+
+        self._save_report("Export FHIR DiagnosticReport", {"FHIR JSON": (".json",)}, encode)
 
     def print(self) -> None:
         if renderer := self._session.renderer:

@@ -14,6 +14,7 @@ from karyodesk.gui.widgets import theme
 from karyodesk.model import amendment, signing
 from karyodesk.model.edits import EditError
 from karyodesk.model.people import Role
+from karyodesk.model.record import FAILURES
 from karyodesk.model.report import Amendment
 from karyodesk.model.wording import checks as check_words
 from karyodesk.page.report import Pages, pdf
@@ -44,7 +45,9 @@ class SignForm(StaffForm):
         record, analyst = report.content.record, report.analyst
         patient = " · ".join(filter(None, (record.patient, record.patient_id)))
         self.rows.addRow("Patient", theme.paragraph("strong", patient))
-        if report.content.karyotyping:
+        if record.failure:
+            self.rows.addRow("Result", theme.paragraph("notice", f"No result. {FAILURES[record.failure]}"))
+        elif report.content.karyotyping:
             self.rows.addRow("Karyotype", theme.paragraph("strong", report.content.karyotype))
         if report.amendment:
             self._list(report.amendment)
@@ -80,7 +83,10 @@ class SignForm(StaffForm):
         except output.FAULTS as error:
             raise EditError(f"Nothing was signed: {error}") from error
         # After a signature at a colleague's bench, nobody knows which of the two goes on working there.
-        self.staff.sign_in(person if (self.staff.person or person).id == person.id else None)
+        at_home = (self.staff.person or person).id == person.id and not self.staff.is_guest
+        self.staff.sign_in(person if at_home else None)
+        if report.reviewer:
+            self._reporter.sender.send(asked=False)
         return True
 
     def _list(self, amended: Amendment) -> None:

@@ -22,8 +22,9 @@ class SignedBanner(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.addWidget(self.text, 1)
-        self.amend, self.withdraw, self.sign_in = (
-            self._button(layout, action(name)) for name in ("Amend…", "Withdraw Amendment…", "Sign In…")
+        self.send, self.amend, self.withdraw, self.sign_in = (
+            self._button(layout, action(name))
+            for name in ("Send Result", "Amend…", "Withdraw Amendment…", "Sign In…")
         )
         self.hide()
         session.watch(self._show, "access", "certificates")
@@ -42,6 +43,8 @@ class SignedBanner(QFrame):
         file, last, writable = editor.file, len(editor.signatures.revisions), not editor.read_only
         waiting = editor.awaits_person and writable and not file.is_signed
         warnings = self._reporter.faults() + ([UNSIGNED] if self._reporter.has_unsigned_changes() else [])
+        if file.is_unsent:
+            warnings.append("It has not reached the results folder yet.")
         parts = []
         if file.is_signed:
             parts.append(f"This case is signed as revision {last}, and is read-only.")
@@ -50,6 +53,7 @@ class SignedBanner(QFrame):
         if waiting:
             parts.append("Sign in to work on this case.")
         self.text.setText(" ".join([*parts, *warnings]))
+        self.send.setVisible(file.is_unsent and writable)
         self.amend.setVisible(file.is_signed and writable)
         self.withdraw.setVisible(bool(file.reason_to_amend) and writable and not waiting)
         self.sign_in.setVisible(waiting)

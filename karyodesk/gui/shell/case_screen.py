@@ -18,6 +18,7 @@ from karyodesk.gui.files.cases import Cases
 from karyodesk.gui.findings.page import FindingsPage
 from karyodesk.gui.report.report_page import ReportPage
 from karyodesk.gui.report.reporter import Reporter
+from karyodesk.gui.report.second_review_bar import SecondReviewBar
 from karyodesk.gui.report.signed_banner import SignedBanner
 from karyodesk.gui.shell.status import ReadOnlyBanner
 from karyodesk.gui.state.session import Session
@@ -49,7 +50,7 @@ class CaseScreen(QWidget):
         lists = [CheckList(session, lambda: reporter.current().letterhead.name) for _ in range(2)]
         for each in lists:
             each.place_requested.connect(self._go_to)
-        self.compare, self.result = BenchPage(session, action), ResultPage(session, lists[0])
+        self.compare, self.result = BenchPage(session, action), ResultPage(session, action, lists[0])
         self.report, details = ReportPage(session, reporter, action, lists[1]), action("Case Details…")
         self.findings = FindingsPage(session, action)
         self.signed = theme.label("", "signed")
@@ -90,6 +91,8 @@ class CaseScreen(QWidget):
         layout.addWidget(self.read_only)
         self.standing = SignedBanner(session, reporter, action)
         layout.addWidget(self.standing)
+        self.second_review = SecondReviewBar(session, action)
+        layout.addWidget(self.second_review)
         layout.addWidget(bar)
         layout.addWidget(self._pages, 1)
         self.setFocusProxy(workspace)
@@ -159,6 +162,8 @@ def _signed(editor: Editor | None) -> str:
 
 
 def _progress(case: Case) -> str:
+    if case.record.failure:
+        return "No result"
     if not is_karyotyping(case):
         return assay_of(case.record).progress(case)
     study_type, done = case.record.study_type, asdict(counts(case))

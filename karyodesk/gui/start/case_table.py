@@ -38,7 +38,10 @@ class Column:
 def _stage(entry: Entry) -> str:
     if entry.fault:
         return "Unreadable"
-    return f"Amending: {entry.stage}" if entry.amending else entry.stage.capitalize()
+    stage = "sent back" if entry.sent_back else entry.stage
+    if entry.unsent and not entry.is_open:
+        return f"{stage.capitalize()}, not sent"
+    return f"Amending: {stage}" if entry.amending else stage.capitalize()
 
 
 def _is_urgent(entry: Entry) -> bool:
@@ -63,9 +66,10 @@ def _days(entry: Entry) -> int:
 
 
 def _result(entry: Entry) -> str:
+    result = "No result" if entry.failed else entry.karyotype
     if entry.fault or entry.signed:
-        return entry.fault or entry.karyotype
-    return f"Draft: {entry.karyotype}" if entry.karyotype else counted(entry.cells, "cell")
+        return entry.fault or result
+    return f"Draft: {result}" if result else counted(entry.cells, "cell")
 
 
 COLUMNS = (

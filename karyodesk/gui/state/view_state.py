@@ -54,14 +54,17 @@ class Access:
     awaits_person: bool = False
     signatures: int = 0
     amendment: str = ""  # the reason for the one that is open
+    unsent: bool = False  # the last revision has yet to reach the results folder
 
     @classmethod
     def to(cls, editor: Editor) -> Access:
         locked = str(SignedError(editor.path)) if editor.file.is_signed else ""
         if editor.read_only:
             locked = f"This case cannot be changed here: {editor.read_only}."
-        signatures = len(editor.signatures.reports)
-        return cls(editor.path, locked, editor.awaits_person, signatures, editor.file.reason_to_amend)
+        signatures, file = len(editor.signatures.reports), editor.file
+        return cls(
+            editor.path, locked, editor.awaits_person, signatures, file.reason_to_amend, file.is_unsent
+        )
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from karyodesk.iscn.checker import read
 from karyodesk.iscn.clones import Summary
 from karyodesk.iscn.disagreement import disagreements
 from karyodesk.iscn.problem import IscnError
+from karyodesk.model import interpretation, tally
 from karyodesk.model.assay import assay_of
 from karyodesk.model.case import Case
 from karyodesk.model.checks import aside, bands, changes, identity, removed, worksheet
@@ -15,7 +16,7 @@ from karyodesk.model.edits import EditError
 from karyodesk.model.free_text import says_something
 from karyodesk.model.record import Counts, Record
 from karyodesk.model.settlement import Reason, Settlement
-from karyodesk.model.status import counts, distinct, is_analysed, is_karyotyping, owed
+from karyodesk.model.status import counts, examined, is_analysed, is_karyotyping, owed
 from karyodesk.model.summary import summary
 
 __all__ = ["Check", "before_signing", "of_case", "reopen", "settle"]
@@ -53,10 +54,35 @@ def _with_settlements(found: Iterable[Check], record: Record) -> tuple[Check, ..
 
 
 def _found(case: Case) -> Iterator[Check]:
-    record, assay = case.record, assay_of(case.record)
+    record = case.record
+    yield from _failed(case) if record.failure else _of_cells(case)
+    if not identity.is_named(record):
+        yield about("no_patient")
+    if not says_something(record.interpretation):
+        yield about("no_interpretation")
+    elif now := interpretation.facts(case):
+        if interpretation.is_outdated(record, now):
+            yield about("outdated_interpretation")
+        elif interpretation.is_in_doubt(record, now):
+            yield about("doubtful_interpretation", given=(record.interpretation, repr((now, record.outside))))
+
+
+def _failed(case: Case) -> Iterator[Check]:
+    """Few cells cannot show that all is normal, but they can show an abnormality."""
+    cells = [cell for cell in examined(case) if cell.chromosomes and not cell.by_size]
+    told = {c.id: tally.karyotype(c) for c in cells if is_analysed(c) and len(c.chromosomes) >= 46}
+    odd = {cell: [text] for cell, text in told.items() if text not in ("46,XX", "46,XY")}
+    odd = {c.id: texts for c in cells if (texts := [text for _, text in c.contents if text])} | odd
+    lines = [line.name for line in summary(case).lines if not line.clone.normal]
+    if terms := sorted({*lines, *(text for texts in odd.values() for text in texts)}):
+        yield about("failure_hides", (cell for cell in cells if cell.id in odd), terms=terms)
+
+
+def _of_cells(case: Case) -> Iterator[Check]:
+    assay = assay_of(case.record)
     yield from identity.same_cells(case)
     if is_karyotyping(case):
-        found, cells = summary(case), distinct(case)
+        found, cells = summary(case), examined(case)
         human = [cell for cell in cells if not cell.by_size]
         if not counts(case).analysed:
             yield about("nothing_reviewed")
@@ -74,10 +100,6 @@ def _found(case: Case) -> Iterator[Check]:
         yield about("nothing_reviewed")
     for breach in assay.breaches(case):
         yield about(breach.rule.kind, breach.cells, numbers=breach.numbers)
-    if not identity.is_named(record):
-        yield about("no_patient")
-    if not says_something(record.interpretation):
-        yield about("no_interpretation")
 
 
 def _karyotype(case: Case, found: Summary) -> Iterator[Check]:
@@ -94,5 +116,6 @@ def _karyotype(case: Case, found: Summary) -> Iterator[Check]:
     elif case.record.karyotype and found.karyotype and disagreements(written, found):
         yield about("disagreement", terms=[str(written), str(found.karyotype)])
     # Changes that differ from cell to cell make no clone, and so would leave a normal karyotype.
-    if 0 < len(found.single_findings) == done.analysed and all(clone.normal for clone in written.clones):
-        yield about("none_normal", filter(is_analysed, case.cells))
+    analysed = list(filter(is_analysed, examined(case)))
+    if 0 < len(found.single_findings) == len(analysed) and all(clone.normal for clone in written.clones):
+        yield about("none_normal", analysed)

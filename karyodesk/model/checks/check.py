@@ -12,6 +12,8 @@ from karyodesk.model.status import is_analysed
 REASONS: dict[Kind, tuple[Reason, ...]] = {
     "disagreement": (),
     "cells_owed": ("no_more_cells",),
+    "doubtful_interpretation": ("reread",),
+    "failure_hides": ("too_poor",),
     "image_elsewhere": ("same_patient", "identity_verified"),
     "image_reused": ("same_specimen", "identity_verified"),
     "specimen_elsewhere": ("same_patient", "identity_verified"),

@@ -7,12 +7,12 @@ from functools import partial
 
 from karyodesk.iscn.clones import Summary
 from karyodesk.iscn.complement import complement
-from karyodesk.model import tally
+from karyodesk.model import microscope, tally
 from karyodesk.model.case import Case
 from karyodesk.model.checks.check import Check, about
 from karyodesk.model.free_text import words
 from karyodesk.model.record import Record
-from karyodesk.model.status import is_analysed, repeats
+from karyodesk.model.status import examined, is_analysed, repeats
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,13 @@ def sexes(case: Case, summary: Summary) -> Iterator[Check]:
     """It may be the finding itself, or a graft, but a swapped or mixed sample must be thought of."""
     record = case.record
     if summary.other_sex and not record.recipient:
-        odd = [cell for cell in case.cells if str(cell.id) in summary.other_sex]
+        odd = [cell for cell in examined(case) if str(cell.id) in summary.other_sex]
         yield about("other_sex", odd, "XY", ["XY" if any(c.in_class("Y") for c in odd) else "XX"])
         return
     with_y = any(c.label == "Y" for line in summary.lines for c in complement(line.clone).chromosomes)
     own = record.recipient or ("XY" if with_y else "XX")
     if summary.lines and record.sex == ("female" if own == "XY" else "male"):
-        cells = [cell for cell in case.cells if is_analysed(cell)]
+        cells = [cell for cell in (*case.cells, *microscope.stand_ins(record)) if is_analysed(cell)]
         yield about("patient_sex", cells, "XY", [own], given=_patient(record))
 
 
@@ -111,3 +111,6 @@ def same_cells(case: Case) -> Iterator[Check]:
             yield about("same_cell", cells)
     if apart := [cell for cell in case.cells if cell.spread and cell.spread.apart and not cell.excluded]:
         yield about("counted_apart", apart)
+    for entry in microscope.stand_ins(case.record):
+        if imaged := [c for c in case.cells if microscope.place(c) == microscope.place(entry)]:
+            yield about("same_place", [entry, *imaged])

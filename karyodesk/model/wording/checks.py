@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from karyodesk.model import status
 from karyodesk.model.assay import assays, rules
 from karyodesk.model.case import Case
 from karyodesk.model.checks.check import Check
@@ -22,6 +23,10 @@ _SENTENCES: dict[Kind, str] = {
     "disagreement": "You wrote {term}, but the cells give {second}.",
     "none_normal": "The karyotype is normal, but no analysed cell is. Analyse more, or type the karyotype.",
     "cells_owed": "Still owed: {owed}.",
+    "outdated_interpretation": "The interpretation has words that do not fit this result. Write it anew.",
+    "doubtful_interpretation": "The interpretation may have been written for another result. Read it again.",
+    "failure_hides": "No result is reported, but {terms} was seen. Should that be reported instead?",
+    "same_place": "A cell that was entered from the microscope has an image too. Remove the entry.",
     "image_elsewhere": "Another patient's case also holds {cells} of this one.",
     "image_reused": "A case that may be of another specimen also holds {cells} of this one.",
     "specimen_elsewhere": "Another patient's case has the same specimen number.",
@@ -80,6 +85,7 @@ _REASONS: dict[Reason, str] = {
     "unbalanced": "The exchange is unbalanced",
     "no_more_cells": "The specimen has no more usable cells",
     "enough_cells": "Enough were scored, and these were not picked out",
+    "reread": "I read it again, and it fits this result",
     "other": "Another reason",
 }
 
@@ -96,7 +102,7 @@ def sentence(check: Check) -> str:
 
 def in_full(check: Check, case: Case) -> str:
     """With the cells' names, and the reason if it is settled."""
-    names = [cell.name for cell in case.cells if cell.id in check.cells]
+    names = [name for cell, name in status.names(case).items() if cell in check.cells]
     if len(names) > CELLS_NAMED:
         names[CELLS_NAMED:] = [f"{len(names) - CELLS_NAMED} more"]
     said = f"{sentence(check)} See {listed(names)}." if names else sentence(check)
@@ -118,6 +124,8 @@ def limitation(check: Check) -> str:
             text = "Not every band of {classes} could be compared in {needed}."
         case "recurring_change" | "uncounted_abnormality", "too_poor":
             text = "{terms} was suspected in {cells}, and the cells were too poor to confirm it."
+        case "failure_hides", "too_poor":
+            text = "{terms} was suspected, and the cells were too poor to confirm it."
         case "double_minutes" | "rejected_minutes", "too_poor":
             text = "Double minutes were suspected in {cells}, and the cells were too poor to confirm them."
         case "recurring_aside", "too_poor":

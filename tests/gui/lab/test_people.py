@@ -9,7 +9,7 @@ from karyodesk.editor.editor import Editor
 from karyodesk.gui.case.case_form import CaseForm
 from karyodesk.gui.lab.people import People
 from karyodesk.gui.lab.people_forms import PassphraseForm, SignInForm
-from karyodesk.gui.report.sign_form import SignForm
+from karyodesk.gui.report.second_review import BeginForm
 from karyodesk.model import edits
 from karyodesk.storage.lab_file import LabFile
 from tests import signers
@@ -49,10 +49,11 @@ def test_nobody_is_asked_until_the_first_signature_and_one_person_cannot_sign_tw
     hand.sign(page.analyst, "A. Tech")
     assert [p.name for p in LabFile(case.parent).read().roster.people] == ["A. Tech"]
     page.reviewer.click()
-    form = hand.dialog(SignForm)
+    form = hand.dialog(BeginForm)
     hand.identify(form, "A Tech")
     assert "A. Tech is on the list already" in form.fault.text()
-    hand.identify(form, "Reviewer B")
+    form.reject()
+    hand.sign(page.reviewer, "Reviewer B")
     assert (
         last_by(hand) == "Reviewer B (bench)"
         and "digital signature of “Laboratory A” holds" in page.state.text()
