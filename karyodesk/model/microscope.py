@@ -43,7 +43,8 @@ def put(case: Case, entry: MicroscopeCell, index: int | None = None) -> Record:
     """In the place of that one, or else after the others."""
     entries = list(case.record.microscope)
     index = len(entries) if index is None else index
-    if place(entry) in (*map(place, entries[:index] + entries[index + 1 :]), *map(place, case.cells)):
+    imaged = (cell for cell in case.cells if not cell.excluded)  # a poor image leaves the cell to be read
+    if place(entry) in (*map(place, entries[:index] + entries[index + 1 :]), *map(place, imaged)):
         raise EditError(f"The case already has the cell at {entry.coordinates} on slide {entry.slide}.")
     entries[index : index + 1] = [entry]
     return replace(case.record, microscope=tuple(entries))

@@ -101,3 +101,4 @@ def test_no_cell_counts_twice():
     assert [entry.number for entry in corrected.microscope] == [45]
     captured = replace(case.cells[0], slide="1", coordinates="K0")
     assert "same_place" in kinds(replace(case, cells=(captured,)))
+    assert "same_place" not in kinds(replace(case, cells=(replace(captured, excluded=True),)))

@@ -112,5 +112,7 @@ def same_cells(case: Case) -> Iterator[Check]:
     if apart := [cell for cell in case.cells if cell.spread and cell.spread.apart and not cell.excluded]:
         yield about("counted_apart", apart)
     for entry in microscope.stand_ins(case.record):
-        if imaged := [c for c in case.cells if microscope.place(c) == microscope.place(entry)]:
+        if imaged := [
+            c for c in case.cells if not c.excluded and microscope.place(c) == microscope.place(entry)
+        ]:
             yield about("same_place", [entry, *imaged])
