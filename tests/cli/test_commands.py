@@ -34,7 +34,7 @@ def test_a_bare_case_gives_a_draft_with_its_karyograms_and_is_left_alone(karyode
     assert all("DRAFT" in page for page in pages) and "No result yet" in pages[0]
     assert re.findall(r"Karyogram of (\S+) +Unreviewed proposals", "".join(pages)) == ["1.png", "3.png"]
     assert karyodesk("export case.karyo --anonymous a.karyo --csv a.csv --fhir a.json").status == 0
-    assert json.loads(Path("a.json").read_bytes())["status"] == "preliminary"
+    assert json.loads(Path("a.json").read_bytes())["status"] == "partial"
     assert len(Path("a.csv").read_bytes().splitlines()) == 5
     assert karyodesk("report a.karyo --out a.pdf").lines[0].endswith("2 with unreviewed proposals)")
     assert Path("case.karyo").read_bytes() == before

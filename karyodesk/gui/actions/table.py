@@ -339,7 +339,7 @@ REPORT = Menu("&Report", pages=PAGES, items=(
     Action("Begin Second Review…", "", "Leads the reviewer through the findings and the cells.",
            lambda c: second_review.begin(c.window, c.session, c.staff), handlers.awaits_reviewer),
     Action("Agree", "Ctrl+G", "Agrees with the cell or class on show, and goes on. On the report, it signs.",
-           handlers.agree, handlers.is_reviewing, repeats=False),
+           handlers.agree, handlers.is_reviewing, pages=second_review.AGREED_ON, repeats=False),
     Action("Comment…", "Ctrl+M", "Comments on the selected chromosomes, or on what is on show.",
            handlers.comment, lambda c: c.state.access.signatures and not c.state.access.locked),
     Action("Next to Review", "F6", "Goes to the next thing to review or, for the analyst, the next comment.",

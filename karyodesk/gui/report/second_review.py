@@ -11,7 +11,7 @@ from karyodesk.gui.lab.identity import Identity
 from karyodesk.gui.lab.people_forms import StaffForm, ask
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import ViewState
+from karyodesk.gui.state.view_state import Page, ViewState
 from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.forms import Form
 from karyodesk.model import second_review
@@ -22,6 +22,7 @@ from karyodesk.model.second_review import RESULT, Item
 from karyodesk.model.wording import second_review as review_words
 from karyodesk.storage.case_file import CaseFileError
 
+AGREED_ON: tuple[Page, ...] = ("Cell", "Compare", "Result", "Report", "Assay")  # each shows one subject
 BEGIN = "You will go through the findings and the cells, and agree with each or comment on it."
 SEND_BACK = (
     "The analyst has the case again, and must sign it again. Your agreements hold for what stays as it is."

@@ -86,7 +86,7 @@ class SecondReviewBar(QFrame):
         self.comments.setVisible(bool(said))
         for name, offered in {
             "Begin Second Review…": submitted and not reviewing and not state.access.locked,
-            "Agree": reviewing and state.page != "Report",
+            "Agree": reviewing and state.page != "Report" and state.page in second_review.AGREED_ON,
             "Comment…": reviewing or (not submitted and not state.read_only),
             "Next to Review": items and (reviewing or not submitted),
             "Send Back…": reviewing,
