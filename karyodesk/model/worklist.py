@@ -9,6 +9,7 @@ from pathlib import Path
 from karyodesk.model.record import Record, Sex
 from karyodesk.model.routing import PRIORITIES, Routing
 from karyodesk.model.stage import FINISHED, Stage
+from karyodesk.phrases import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,6 @@ class Outcome:
     issued: date  # the first revision, which ends the turnaround
     uuid: str  # the first revision's, which copies of the case share
     revision: int
-    failed: bool = False
     abnormal: bool | None = None  # None without a karyotype
     band_level: int | None = None  # the highest that was confirmed
     analysed: int = 0  # cells that the engine proposed and a person went through
@@ -74,6 +74,13 @@ class Entry:
     def shown(self) -> Details:
         """A signed karyotype never stands beside another name than it was signed with."""
         return self.signed or self.details
+
+    @property
+    def result(self) -> str:
+        result = "No result" if self.failed else self.karyotype
+        if self.signed:
+            return result
+        return f"Draft: {result}" if result else counted(self.cells, "cell")
 
     @property
     def is_open(self) -> bool:

@@ -1,7 +1,7 @@
 """The axes of a plot, in millimetres."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -11,7 +11,7 @@ from karyodesk.page.geometry import Box
 from karyodesk.page.renderer import INK, QUIET
 from karyodesk.page.text import write
 
-LEFT, BELOW, TEXT = 14.0, 11.0, 2.8  # millimetres
+LEFT, BELOW, TEXT, NAME_WIDTH = 14.0, 11.0, 2.8, 12.0  # millimetres
 
 
 class Axes:
@@ -23,13 +23,20 @@ class Axes:
         size: tuple[float, float],
         reach: tuple[float, float],
         titles: tuple[str, str],
+        names: Sequence[str] = (),
     ) -> None:
+        """With `names`, each unit across is one of them, and as many are written as fit."""
         self._painter, self.box = painter, Box(LEFT, 2, size[0] - LEFT - 3, size[1] - BELOW - 2)
         across, up = map(_ticks, reach)
+        across = [0, len(names)] if names else across
         self._ends, box = (across[-1], up[-1]), self.box
         for x in across:
             self.line([(x, 0), (x, up[-1])], HAIRLINE if x else QUIET, 0.15)
-            write(painter, Box(self.at(x, 0).x() - 8, box.bottom + 1, 16, 4), f"{x:g}", TEXT, QUIET, "centre")
+        every = math.ceil(NAME_WIDTH * len(names) / box.width) or 1
+        for x, text in [(n + 0.5, name) for n, name in enumerate(names)][::every] or [
+            (x, f"{x:g}") for x in across
+        ]:
+            write(painter, Box(self.at(x, 0).x() - 8, box.bottom + 1, 16, 4), text, TEXT, QUIET, "centre")
         for y in up:
             self.line([(0, y), (across[-1], y)], HAIRLINE if y else QUIET, 0.15)
             write(painter, Box(0, self.at(0, y).y() - 2, LEFT - 1.5, 4), f"{y:g}", TEXT, QUIET, "right")

@@ -116,7 +116,6 @@ class _ListedFile(CaseFile):
             date.fromisoformat(first["reviewer"]["time"][:10]),
             first.get("uuid", ""),
             len(issued),
-            failed=bool(content["record"].get("failure")),
             abnormal=_is_abnormal(content["karyotype"]),
             band_level=int(level) if level else None,
             analysed=len(corrected),

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from karyodesk.model import sizes
 from karyodesk.model.case import Case, Cell
@@ -19,12 +19,13 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")  # noqa: RU
 
 
 def table(case: Case) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(COLUMNS)
     names = cell_names(case)
-    for row in (row for cell in case.cells for row in rows(cell, names[cell.id])):
-        writer.writerow(map(_written, row))
+    return as_csv(COLUMNS, (row for cell in case.cells for row in rows(cell, names[cell.id])))
+
+
+def as_csv(columns: Iterable[str], values: Iterable[Iterable[str | float]]) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows([columns, *(map(_written, row) for row in values)])
     return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles names
 
 

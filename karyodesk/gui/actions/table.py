@@ -30,6 +30,7 @@ from karyodesk.gui.report import second_review
 from karyodesk.gui.report.history import History
 from karyodesk.gui.report.letterhead_form import LetterheadForm
 from karyodesk.gui.report.sign_form import AmendForm
+from karyodesk.gui.start.quality_dialog import QualityDialog
 from karyodesk.gui.state import case_gestures, gestures, posing
 from karyodesk.gui.state.view_state import PAGES, Page, Tool
 from karyodesk.gui.widgets import dialogs, theme
@@ -237,6 +238,9 @@ CASE = Menu("C&ase", pages=PAGES, items=(
     None,
     Action("Case Details…", "F2", "Sets the patient, the specimen and the study.",
            lambda c: CaseForm(c.window, c.session, c.user_data).open(), has_case),
+    Action("Earlier Cases", "F9", "Shows the karyograms of the patient's earlier cases beside this one.",
+           lambda c: c.session.show(earlier_shown=not c.state.earlier_shown),
+           lambda c: c.state.earlier, lambda c: c.state.earlier_shown),
     Action("Assign…", "F4", "Sets who has the case, its priority and its due date.",
            handlers.assign, lambda c: not c.state.access.locked),
     Action("Cells from the Microscope…", "F3", "Enters cells that were counted or scored without an image.",
@@ -250,6 +254,8 @@ CASE = Menu("C&ase", pages=PAGES, items=(
            lambda c: TemplateForm(c.window, c.user_data).open()),
     Action("Lab Settings…", "", "Sets how many cells each study needs, and how karyotypes are written.",
            lambda c: lab_form.ask(c.window, c.session, c.user_data)),
+    Action("Quality Figures…", "", "Shows turnaround, failures and other figures by month and specimen type.",
+           lambda c: QualityDialog(c.window, c.session, c.cases, c.reporter.letterhead()[0].name).open()),
     Action("Teach My Lab…", "", "Teaches the engine from the cells that your lab has reviewed.",
            lambda c: c.teach()),
 ))

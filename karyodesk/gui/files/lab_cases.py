@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
@@ -57,26 +57,29 @@ class LabCases(QObject):
         QTimer.singleShot(PATIENCE_MS, self, self._release)
 
     def run(self, doing: str, work: Callable[[], T], done: Callable[[Future[T]], object]) -> None:
-        """In another process, while the window goes on answering. `done` is called in the window's thread."""
-
-        def wait() -> None:
-            outcome: Future[T] = Future()
-            try:
-                outcome.set_result(self._watch.call(work))
-            except CancelledError:
-                return
-            except Exception as error:
-                outcome.set_exception(error)
-            self.look()
-            self._hand_in(lambda: finish(outcome))
+        """Changes cases, in the process that reads them."""
 
         def finish(outcome: Future[T]) -> None:
             self.doing.remove(doing)
+            self.look()
             self.changed.emit()
             done(outcome)
 
         self.doing.append(doing)
         self.changed.emit()
+        self.in_thread(lambda: self._watch.call(work), finish)
+
+    def in_thread(self, work: Callable[[], T], done: Callable[[Future[T]], object]) -> None:
+        """The window goes on answering. `done` is called in its thread, unless it has been closed."""
+
+        def wait() -> None:
+            outcome: Future[T] = Future()
+            try:
+                outcome.set_result(work())
+            except Exception as error:
+                outcome.set_exception(error)
+            self._hand_in(lambda: done(outcome))
+
         threading.Thread(target=wait, daemon=True).start()
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from karyodesk.editor.editor import Editor
 from karyodesk.gui.bench.page import BenchPage
 from karyodesk.gui.case.check_list import CheckList
 from karyodesk.gui.case.result_page import ResultPage
+from karyodesk.gui.earlier.banner import EarlierBanner
 from karyodesk.gui.files.cases import Cases
 from karyodesk.gui.findings.page import FindingsPage
 from karyodesk.gui.report.report_page import ReportPage
@@ -93,6 +94,8 @@ class CaseScreen(QWidget):
         layout.addWidget(self.standing)
         self.second_review = SecondReviewBar(session, action)
         layout.addWidget(self.second_review)
+        self.earlier = EarlierBanner(session, cases, action("Earlier Cases"))
+        layout.addWidget(self.earlier)
         layout.addWidget(bar)
         layout.addWidget(self._pages, 1)
         self.setFocusProxy(workspace)
@@ -128,7 +131,7 @@ class CaseScreen(QWidget):
     def _name_findings(self, state: ViewState) -> None:
         """The tab names those that are open, so that they are known of on every page."""
         place, waiting = PAGES.index("Findings"), [found for found in state.findings if found.open_cells]
-        named = [re.sub(r"\)\(.*", ")", found.term) for found in waiting[:FINDINGS_NAMED]]
+        named = [re.sub(r"\)\(.*", ")", f.term) + " (earlier)" * f.earlier for f in waiting[:FINDINGS_NAMED]]
         more = ["…"] if waiting[FINDINGS_NAMED:] else []
         self.tabs.setTabText(place, f"Findings: {', '.join(named + more)}" if waiting else "Findings")
         self.tabs.setTabIcon(place, theme.icon("finding") if waiting else QIcon())

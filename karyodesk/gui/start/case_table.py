@@ -65,13 +65,6 @@ def _days(entry: Entry) -> int:
     return -1 if days is None else days
 
 
-def _result(entry: Entry) -> str:
-    result = "No result" if entry.failed else entry.karyotype
-    if entry.fault or entry.signed:
-        return entry.fault or result
-    return f"Draft: {result}" if result else counted(entry.cells, "cell")
-
-
 COLUMNS = (
     Column("Specimen number", 17, lambda e: e.shown.specimen_id),
     Column("Patient", 22, lambda e: e.shown.patient),
@@ -87,7 +80,7 @@ COLUMNS = (
     ),
     Column("Due", 13, _due, lambda e: (e.is_open and e.due) or date.max, _is_overdue),
     Column("Days in lab", 12, lambda e: "" if _days(e) < 0 else str(_days(e)), _days),
-    Column("Result", 0, _result),
+    Column("Result", 0, lambda e: e.fault or e.result),
     Column("File", 22, lambda e: e.path.stem, lambda e: e.file.casefold()),
 )
 

@@ -21,11 +21,12 @@ class StartScreen(QWidget):
         self._lab, self._user_data = cases.lab, user_data
         self.open_images, self.open_case = QPushButton("Open Images…"), QPushButton("Open Case…")
         self.orders, self.folder = QPushButton("Import Orders…"), QPushButton("Cases Folder…")
+        self.quality = QPushButton("Quality Figures…")
         self.sample = QPushButton("Try the Simulated Sample (47,XY,+21)", autoDefault=True)
         self.open_images.setObjectName("primary")
         self.sample.clicked.connect(cases.open_sample)
         self.cases, self._welcome = Worklist(session, cases, user_data), self._drop_zone()
-        self._buttons = self.open_images, self.open_case, self.orders, self.folder
+        self._buttons = self.open_images, self.open_case, self.orders, self.quality, self.folder
         logo = theme.label()
         logo.setPixmap(QApplication.windowIcon().pixmap(32, 32))
         bar = theme.row(logo, theme.label("Worklist", "karyotype"), None, *self._buttons)

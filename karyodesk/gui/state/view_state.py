@@ -107,6 +107,7 @@ class ViewState:
     certificates: tuple[Certificate, ...] | None = None  # None where there is no lab to ask
     letterhead: Letterhead | None = None  # as it was last saved in this window
     earlier: tuple[Entry, ...] = ()  # the patient's earlier cases, the latest first
+    earlier_shown: bool = False  # their karyograms stand beside the case
     # What `resolve` works out from those.
     access: Access = Access()
     case: Case = Case()  # noqa: RUF009

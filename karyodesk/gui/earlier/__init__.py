@@ -1,0 +1,1 @@
+"""The patient's earlier cases, beside the open one."""
