@@ -9,7 +9,6 @@ import pywt
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.perceptron import perceptron
 from karyodesk.analysis.shape.body import Body
-from karyodesk.analysis.shape.centromere import centromeres
 from karyodesk.analysis.shape.size import typical
 
 GROUP_E = ("16", "17", "18")
@@ -59,6 +58,8 @@ def characteristic_bands(profile: Array) -> list[Band]:
 
 def nine_features(chosen: Sequence[Body], cell: Sequence[Body]) -> Array:
     """Both bands, length, centromeric index and darkness, of bodies that start at their p ends."""
+    from karyodesk.analysis.shape.centromere import centromeres  # its scipy.signal would slow the launch
+
     length, darkness = typical([b.length for b in cell]), np.median([b.profile[4:-4].mean() for b in cell])
     contrast = np.median([b.profile[6:-6].std() for b in cell]) + 1e-9
     rows = []

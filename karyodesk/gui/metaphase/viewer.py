@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pint
 from napari.components import ViewerModel
 from napari.qt import QtViewer
 from numpy.typing import NDArray
@@ -14,6 +15,14 @@ from karyodesk.gui.widgets.theme import THEME
 
 STEP = 256  # source pixels by which the layer grows
 MOST_SLACK = 3  # times the image's area; beyond that it shrinks again
+
+# Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s.
+pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
+
+
+class _Keyless(QtViewer):  # type: ignore[misc]
+    def _bind_shortcuts(self) -> None:
+        """The keys are ours, and binding napari's is slow."""
 
 
 class ImageViewer(QWidget):
@@ -27,7 +36,7 @@ class ImageViewer(QWidget):
         self._canvas, self._camera = model.canvas, model.scene.camera
         self._camera.events.zoom.connect(self._on_camera)
         self._camera.events.center.connect(self._on_camera)
-        self._qt_viewer = QtViewer(model)
+        self._qt_viewer = _Keyless(model)
         self._surface: QWidget = self._qt_viewer.canvas.native
         # Left alone, napari would take drops and keys for itself.
         for widget in (self._qt_viewer, *self._qt_viewer.findChildren(QWidget)):

@@ -1,5 +1,7 @@
 """Starts the editor."""
 
+import builtins
+import gc
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -49,6 +51,9 @@ class Application(QApplication):
 def run(paths: Sequence[Path]) -> int:
     """Opens a case, images as a new case, or with no paths the first screen. Returns the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # all work is on disk already
+    gc.disable()  # until all is loaded: searching half-imported libraries for garbage takes 0.3 s
+    # For a feature that we do not use, PySide would read the source of every module that is imported.
+    builtins.__import__ = vars(builtins)["__orig_import__"]
     opengl.choose_driver()
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     app = Application()
@@ -75,11 +80,16 @@ def run(paths: Sequence[Path]) -> int:
         else:  # importing napari would keep the worklist waiting
             window.cases.lab.once_known(window.warm_up)
         app.open_with(window.cases.open)
+        gc.freeze()
+        gc.enable()
 
     window.error_handler.catch_all()
+    if paths:  # the first screen is not wanted, so the splash stays until there is a place for them
+        window.session.engine.warm_up()
+        window.case_screen.ensurePolished()
     window.show()
     splash.close()
-    QTimer.singleShot(50, begin)  # once the window has been painted
+    QTimer.singleShot(0 if paths else 50, begin)  # the first screen is painted before it
     return app.exec()
 
 

@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import asdict, dataclass
+from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
@@ -188,9 +189,14 @@ def _apply_colours(app: QApplication) -> None:
 
 
 def icon(name: str) -> QIcon:
+    return _icon(name, THEME.ink, THEME.disabled)
+
+
+@cache
+def _icon(name: str, ink: str, disabled: str) -> QIcon:
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text()
     result = QIcon()
-    for mode, colour in ((QIcon.Mode.Normal, THEME.ink), (QIcon.Mode.Disabled, THEME.disabled)):
+    for mode, colour in ((QIcon.Mode.Normal, ink), (QIcon.Mode.Disabled, disabled)):
         for size in (18, 27, 36, 54):
             pixmap = QPixmap(size, size)
             pixmap.fill(Qt.GlobalColor.transparent)
