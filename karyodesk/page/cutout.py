@@ -40,6 +40,11 @@ class Levels:
     span: float  # from there to the strongest stain; negative on a light field
     bends: tuple[float, ...] = ()  # the shares of the span that take the first two SHADES; none if straight
 
+    def stain(self, values: Pixels) -> Pixels:
+        """Of source values, with the channels last: 0 is the page's colour, and 1 its opposite."""
+        stain: Pixels = (values - np.array(self.blank, np.float32)) / self.span
+        return np.interp(stain, *_curve(self.bends)).astype(np.float32) if self.bends else stain
+
 
 def measure(pixels: Pixels, outline: Outline, dark_field: bool) -> Staining:
     patch, mask = _patch(pixels, outline, SURROUND)
@@ -99,9 +104,7 @@ def cut_out(
     """
     pad = 3
     patch, mask = _patch(pixels, outline, pad)
-    stain = (patch - np.array(levels.blank, np.float32)) / levels.span
-    if levels.bends:
-        stain = np.interp(stain, *_curve(levels.bends)).astype(np.float32)
+    stain = levels.stain(patch)
     if tone.enhancement:
         stain = enhance_bands(stain, typical, tone.enhancement, mask)
     on_black = (levels.span > 0) != tone.inverted

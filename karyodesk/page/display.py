@@ -10,6 +10,7 @@ from karyodesk.analysis.enhancement import enhance_bands, tone_curve
 from karyodesk.model.case import Cell
 from karyodesk.model.outline import Outline, Point
 from karyodesk.model.presentation import Tone, View
+from karyodesk.page.cutout import Levels
 from karyodesk.storage.images import Pixels
 
 PLAIN = View()
@@ -30,13 +31,30 @@ def picture_of(pixels: NDArray[np.generic]) -> QImage:
     return QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
 
 
+def _tones(view: View, low: float, high: float, levels: Levels | None) -> NDArray[np.uint8]:
+    """What becomes of the 256 greys that stand for the source values from `low` to `high`."""
+    ramp = shades = np.linspace(0, 1, 256)
+    if levels:  # the karyogram's mid grey, about which contrast turns, is seldom the image's
+        stain = levels.stain(low + (high - low) * ramp[:, None]).mean(axis=1)
+        rising = np.clip(stain if levels.span > 0 else 1 - stain, 0, 1) + 0.01 * ramp
+        shades = (rising - rising[0]) / (rising[-1] - rising[0])
+    if view.inverted:
+        toned = 1 - np.interp(1 - tone_curve(1 - shades, view.contrast, view.brightness), shades, ramp)
+    else:
+        toned = np.interp(tone_curve(shades, view.contrast, view.brightness), shades, ramp)
+    return np.asarray(255 * toned + 0.5).astype(np.uint8)
+
+
 @dataclass(frozen=True)
 class Display:
     rgb: NDArray[np.uint8]
     background: float
 
     @classmethod
-    def of(cls, pixels: Pixels, view: View = PLAIN, width: float = 0.0) -> "Display":
+    def of(
+        cls, pixels: Pixels, view: View = PLAIN, width: float = 0.0, levels: Levels | None = None
+    ) -> "Display":
+        """Given the karyogram's `levels`, the sliders move each pixel the way that they do there."""
         low, high = np.percentile(pixels[::3, ::3], [0.02, 99.98]).tolist()
         if pixels.dtype == np.uint8 and high - low < NARROWEST_RANGE:
             low, high = 0, 255
@@ -48,8 +66,7 @@ class Display:
             shades = enhance_bands(shades, width, view.enhancement)
         planes = shades.clip(0, 255, out=shades).astype(np.uint8)
         if view.tone != Tone():
-            ramp = np.linspace(1, 0, 256) if view.inverted else np.linspace(0, 1, 256)
-            planes = (255 * tone_curve(ramp, view.contrast, view.brightness) + 0.5).astype(np.uint8)[planes]
+            planes = _tones(view, low, high, levels)[planes]
         return cls(planes.repeat(3 // planes.shape[2], axis=2), float(np.median(planes[::8, ::8])))
 
     @property

@@ -141,6 +141,11 @@ class Renderer:
         tone, typical, zoom = _look(cell, shown)
         return self._picture(image, c.outline, transform, levels, tone.of(c.pose), typical, zoom)
 
+    def toning(self, cell: Cell, image: str) -> cutout.Levels | None:
+        """What a picture of the whole image needs, to follow the sliders as the karyogram does."""
+        adjusted = (cell.view.contrast or cell.view.brightness) and cell.in_image(image)
+        return self._levels(cell, image) if adjusted else None
+
     def _levels(self, cell: Cell, image: str) -> cutout.Levels:
         if cell.shown_for(image) != image:  # the colours mean something, so they are not stretched
             return cutout.Levels((0.0, 0.0, 0.0), 255.0)

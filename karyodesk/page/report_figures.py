@@ -83,7 +83,7 @@ def spread_picture(cell: Cell, image: str, renderer: Renderer) -> QImage:
     bottom, right = max(o.bottom for o in outlines) + margin, max(o.right for o in outlines) + margin
     shown, view = as_shown(cell, image)
     pixels = renderer.pixels(shown)[max(top, 0) : bottom, max(left, 0) : right]
-    return picture_of(Display.of(pixels, view, cell.width).rgb)
+    return picture_of(Display.of(pixels, view, cell.width, renderer.toning(cell, image)).rgb)
 
 
 def _metaphase(cell: Cell, image: Image, renderer: Renderer, width: float, height: float) -> list[Block]:

@@ -12,7 +12,7 @@ from karyodesk.gui.inspector.band_view import BandView
 from karyodesk.gui.inspector.inspection import Inspection, inspect
 from karyodesk.gui.state import gestures, posing
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import Change
+from karyodesk.gui.state.view_state import READING_MS, Change
 from karyodesk.gui.widgets import theme, words
 from karyodesk.iscn import bands
 from karyodesk.model import findings
@@ -20,7 +20,6 @@ from karyodesk.model.proposal import CLASSES, MARKER
 from karyodesk.storage.case_file import CaseFileError
 
 NARROWEST = 224
-READING_MS = 250  # that it waits for the engine to read a new outline
 
 
 class Inspector(QWidget):
@@ -86,8 +85,7 @@ class Inspector(QWidget):
         if not change.touches("cell", "selection", "untouched"):
             return
         self._stale = True
-        # A new outline would flash by as a marker, just before the engine names it.
-        if any(c.id in change.edited.added and not c.reading for c in change.after.selected):
+        if change.awaits_reading:
             self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             self._delay.start()
         else:

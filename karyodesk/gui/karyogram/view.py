@@ -17,7 +17,7 @@ from karyodesk.gui.karyogram.note_field import NoteField
 from karyodesk.gui.karyogram.sheet import SheetCanvas
 from karyodesk.gui.state import gestures, posing
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import BRUSHES, Change, Tool
+from karyodesk.gui.state.view_state import BRUSHES, READING_MS, Change, Tool
 from karyodesk.gui.widgets import figures, marks
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.model.case import Cell
@@ -45,6 +45,8 @@ class KaryogramView(SheetCanvas):
         self._preview: Callable[[Cell], Cell] | None = None
         self._pointer: QPointF | None = None
         self._note: tuple[int, int] | None = None
+        self._pause = QTimer(self, singleShot=True, interval=READING_MS)
+        self._pause.timeout.connect(lambda: self.setUpdatesEnabled(True))
         session.about_to_act.connect(self.field.finish)
 
     def preview(self, change: Callable[[Cell], Cell] | None) -> None:
@@ -62,6 +64,9 @@ class KaryogramView(SheetCanvas):
             self._lay_out()
         if change.touches("cell", "selection"):
             self._note = None
+            # A gesture that was made here must show here at once.
+            self.setUpdatesEnabled(self.underMouse() or not change.awaits_reading)
+            self._pause.start()
             if (single := self._single()) and not self.drag:
                 self.reveal(single.box)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MARGIN = 14  # screen pixels
 WIDEST = 40  # screen pixels across a chromosome
 NARROWEST = 26
+FRAME_MS = 30
 
 
 class CloseUp(ImageCanvas):
@@ -48,7 +49,10 @@ class CloseUp(ImageCanvas):
                 state.cell and self.view().m11() * state.cell.width > 0.9 * NARROWEST
             )
             if not (self._working or (close and self._shows(chosen + self._in_question()))):
-                self.fit()
+                if change.awaits_reading:  # the stroke's own view answers first
+                    QTimer.singleShot(FRAME_MS, self, self.fit)
+                else:
+                    self.fit()
 
     def fit(self) -> None:
         """The selection's cluster or, with nothing selected, that of the most doubtful outline."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QTransform
 
 from karyodesk.editor.clusters import Cut
@@ -14,7 +14,7 @@ from karyodesk.gui.canvas import Canvas, CentromereDrag, Drag
 from karyodesk.gui.metaphase import cut_handles, field
 from karyodesk.gui.metaphase.count_tool import DotClick, draw_dots
 from karyodesk.gui.metaphase.cut_handles import CutDrag, Handle
-from karyodesk.gui.metaphase.number_labels import Places, place_tags
+from karyodesk.gui.metaphase.number_labels import HALF_HEIGHT, Tag, Tags, place_tags
 from karyodesk.gui.metaphase.strokes import Stroke, source_point
 from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
@@ -41,7 +41,7 @@ class ImageCanvas(Canvas):
         self._pointer: QPointF | None = None
         self._pointed_cut: Cut | None = None
         self.pointed: int | None = None  # the chromosome that a click would select
-        self._tags: tuple[object, Places] = (None, {})
+        self._tags: tuple[object, Tags] = (None, {})
         viewer.cover(self)
         viewer.moved.connect(self.update)
 
@@ -192,8 +192,11 @@ class ImageCanvas(Canvas):
             if noted.intersection(cut.between) and not hidden.intersection(cut.between):
                 cut_handles.draw_cut(painter, view, cut)
         dark = bool(self.display and self.display.background < 128)
-        for c, place in zip(present, self._tag_places(present), strict=True):
-            marks.draw_number(painter, place, _tag(c), c, dark)
+        for c, tag in zip(present, self._tags_of(present), strict=True):
+            if c.doubtful or not tag.buried:  # the others show under the pointer
+                if tag.leads_to:
+                    _draw_leader(painter, self.to_screen(tag.centre), self.to_screen(tag.leads_to), dark)
+                marks.draw_number(painter, self.to_screen(tag.centre), _tag(c), c, dark)
 
     def draw_live(self, painter: QPainter, cell: Cell) -> None:
         view = self.view()
@@ -329,8 +332,8 @@ class ImageCanvas(Canvas):
         point, seen = source_point(self.view(), position), self._in_sight(chromosomes)
         found = [c for c in seen if c.outline.contains(point)] or [
             c
-            for c, place in zip(seen, self._tag_places(seen), strict=True)
-            if marks.distance(place, position) <= marks.REACH
+            for c, tag in zip(seen, self._tags_of(seen), strict=True)
+            if marks.distance(self.to_screen(tag.centre), position) <= marks.REACH
         ]
         return sorted(found, key=lambda c: c.outline.area)
 
@@ -341,17 +344,24 @@ class ImageCanvas(Canvas):
         return bool(stained) and not any(map(self.chromosomes_at, rim))
 
     def _tag_place(self, chromosome: Chromosome) -> QPointF:
-        return self._tag_places([chromosome])[0]
+        return self.to_screen(self._tags_of([chromosome])[0].centre)
 
-    def _tag_places(self, chromosomes: Iterable[Chromosome]) -> list[QPointF]:
-        """Tags keep their places while the view does, so a gesture places only those of what it made."""
+    def _tags_of(self, chromosomes: Iterable[Chromosome]) -> list[Tag]:
+        """Tags keep their places while the zoom does, so a gesture places only those of what it made."""
         cell, view, wanted = self.session.cell, self.view(), [(c.id, c.axis[0]) for c in chromosomes]
-        if (key := (self.session.editor, self.session.image, view, self.size())) != self._tags[0]:
+        if (key := (self.session.editor, self.session.image, view.m11())) != self._tags[0]:
             self._tags = (key, {})
         if cell and not self._tags[1].keys() >= set(wanted):
             shown = self._in_sight(cell.chromosomes + cell.set_aside)
-            self._tags = (key, place_tags(shown, view.m11(), self._tags[1]))
-        return [view.map(QPointF(*self._tags[1][each][::-1])) for each in wanted]
+            self._tags = (key, place_tags(shown, cell.width, view.m11(), self._tags[1]))
+        return [self._tags[1][each] for each in wanted]
+
+
+def _draw_leader(painter: QPainter, tag: QPointF, chromosome: QPointF, dark_field: bool) -> None:
+    line = QLineF(chromosome, tag)
+    line.setLength(max(line.length() - HALF_HEIGHT, 1))
+    painter.setPen(marks.pen(THEME.mark_paper if dark_field else THEME.mark_ink, 0.9))
+    painter.drawLine(line)
 
 
 def _tag(chromosome: Chromosome) -> str:

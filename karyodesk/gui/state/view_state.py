@@ -25,6 +25,7 @@ from karyodesk.storage.certificate import Certificate
 
 Page = Literal["Cell", "Findings", "Compare", "Result", "Report", "Assay"]
 PAGES: tuple[Page, ...] = get_args(Page)
+READING_MS = 250  # that a view waits for the engine to read a new outline
 VIEWS = ("Metaphase", "Karyogram")
 
 
@@ -167,6 +168,11 @@ class Change:
         """What was done to the cell that stays visible."""
         visible = self.after.cell.id if self.after.cell and not self.turned else 0
         return self.update.cells.get(visible, CellUpdate())
+
+    @property
+    def awaits_reading(self) -> bool:
+        """The reader has just made an outline, which would flash by as a marker until the engine names it."""
+        return any(c.id in self.edited.added and not c.reading for c in self.after.selected)
 
     def touches(self, *names: str) -> bool:
         assert FIELDS.issuperset(names), names
