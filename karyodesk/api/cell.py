@@ -67,6 +67,16 @@ class Cell:
         return self._record.stain
 
     @property
+    def pixel_size(self) -> float | None:
+        """In micrometres, if it is known."""
+        return self._record.pixel_size or None
+
+    @property
+    def coordinates(self) -> str:
+        """On the stage. Those from a microscope's file are in millimetres, as in "112.400 / 23.700"."""
+        return self._record.coordinates
+
+    @property
     def karyotype(self) -> str:
         """Such as "47,XY,+21". It is a mere proposal unless `status` is "analysed" or "karyotyped"."""
         return tally.karyotype(self._record) if self._record.chromosomes else ""

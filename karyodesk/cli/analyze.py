@@ -29,6 +29,7 @@ from karyodesk.model.groups import is_unbanded
 from karyodesk.model.proposal import Stain
 from karyodesk.model.wording.cells import in_words, sheet_disagreements
 from karyodesk.phrases import counted
+from karyodesk.storage.images import count_scenes
 from karyodesk.storage.inputs import Inputs, Loaded, Source, gather, gather_subfolders, in_subfolder
 from karyodesk.storage.watch import Watch
 
@@ -63,8 +64,9 @@ def run(
     _mention(found)
     if not (watch or found.names):
         return 1
-    places, total = Places(case, cases, coco, karyograms), None if watch else len(found.names)
+    places = Places(case, cases, coco, karyograms)
     places.check()
+    total = None if watch else sum(map(count_scenes, found.names))
     with _sigterm_as_ctrl_c(), threadpool_limits(1), ExitStack() as stack:
         engine = stack.enter_context(closing(_engine(options.settings, jobs, scheduler, total)))
         progress = _Progress(engine, Outputs(places, options, stack), total)
@@ -74,7 +76,7 @@ def run(
             )
         else:
             sources = (in_subfolder(inputs[0], p) if cases else Source(p, n) for p, n in found.names.items())
-            whole = progress.work_through(map(batch.load, sources))
+            whole = progress.work_through(batch.load(sources))
     return 0 if whole and not found.problems else 1
 
 

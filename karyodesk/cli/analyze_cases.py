@@ -13,7 +13,7 @@ from karyodesk.editor import spreads
 from karyodesk.editor.editor import Editor
 from karyodesk.editor.writer import CaseWriter
 from karyodesk.model import edits
-from karyodesk.model.case import Cell, Image, Method
+from karyodesk.model.case import Cell, Method
 from karyodesk.model.record import Record
 from karyodesk.model.worksheet import Spread
 from karyodesk.phrases import counted
@@ -27,7 +27,8 @@ RETRY_SECONDS = 2.0
 
 
 def new_cell(it: Delivery, cell_id: int = 1) -> Cell:
-    cell = Cell(cell_id, it.name, (Image(it.digest, it.name),), simulated=it.simulated)
+    image, place = images.described(it.name, it.data)
+    cell = Cell(cell_id, it.name, (image,), simulated=it.simulated, coordinates=place)
     return replace(cell, method=it.result.method) if it.result else cell
 
 

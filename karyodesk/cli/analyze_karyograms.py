@@ -33,7 +33,7 @@ class Karyograms:
                 with suppress(OSError):
                     path.unlink()
             self._journal.forget_drawn(earlier)
-        drawing, stems = mark(_titled(cell, source)), self._free_stems(source.name, cell.spread_number)
+        drawing, stems = mark(_titled(cell, source)), self._free_stems(source, cell.spread_number)
         # Claimed before it is written, since another run may be drawing a namesake into the same folder.
         while not (stem := self._journal.drawn_as(drawing)):
             self._journal.claim(drawing, next(stems))
@@ -59,10 +59,13 @@ class Karyograms:
     def _paths(self, stem: str) -> list[Path]:
         return [self._folder / f"{stem}{suffix}" for suffix in SUFFIXES]
 
-    def _free_stems(self, name: str, spread: int) -> Iterator[str]:
+    def _free_stems(self, source: Source, spread: int) -> Iterator[str]:
         """The user did not choose these names, so they replace nothing: every slide has its 001.tif."""
+        name = source.name.rpartition(f" (scene {source.scene}")[0] if source.scene else source.name
         stem = str(PurePosixPath(name).with_suffix("")).replace("/", "-").lstrip(".-")
         stem = stem.encode()[:LONGEST_STEM].decode(errors="ignore")
+        if source.scene:
+            stem += f"-scene-{source.scene}"
         if spread:
             stem += f"-spread-{spread}"
         endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -20,7 +20,7 @@ from karyodesk.editor.update import Update
 from karyodesk.editor.writer import DECODED_IMAGES, CaseWriter
 from karyodesk.model import edits
 from karyodesk.model.assay import Assay
-from karyodesk.model.case import USUAL, Case, Cell, Image, Method, digest_of
+from karyodesk.model.case import USUAL, Case, Cell, Method
 from karyodesk.model.checks import Check, before_signing, of_case, removed
 from karyodesk.model.checks.identity import is_named
 from karyodesk.model.edits import EditError
@@ -31,7 +31,9 @@ from karyodesk.model.report import Content, compose
 from karyodesk.model.routing import Routing
 from karyodesk.model.status import repeats
 from karyodesk.model.wording import checks as check_words
+from karyodesk.storage import images
 from karyodesk.storage.case_file import CaseFile, CaseFileError, Kind, Step
+from karyodesk.storage.spool import Spool
 
 
 class NotSignedInError(EditError):
@@ -146,15 +148,15 @@ class Editor:
     def pixels(self, digest: str) -> NDArray[Any]:
         return self.writer.pixels(digest)
 
-    def add_images(self, files: Sequence[tuple[str, bytes]], *, simulated: bool = False) -> list[int]:
+    def add_images(self, files: Iterable[tuple[str, bytes]], *, simulated: bool = False) -> list[int]:
         """A new cell for each (name, content), as one gesture. Returns the cells' ids."""
-        cells, contents = {}, {}
+        cells, contents, method = {}, Spool(), self._shared_method()
         for cell_id, (name, data) in enumerate(files, self.file.next_cell_id()):
-            digest = digest_of(data)
+            image, place = images.described(name, data)
             cells[cell_id] = Cell(
-                cell_id, name, (Image(digest, name),), method=self._shared_method(), simulated=simulated
+                cell_id, name, (image,), method=method, simulated=simulated, coordinates=place
             )
-            contents[digest] = data
+            contents[image.digest] = data
         if cells:
             self._write("gesture", "Add image" if len(cells) == 1 else "Add images", cells, contents)
         return list(cells)
@@ -165,12 +167,12 @@ class Editor:
         self._write("gesture", "Add images", numbered, files, replace(self.case.record, assay=assay.name))
         return list(numbered)
 
-    def extend_cell(self, cell_id: int, files: Sequence[tuple[str, bytes]]) -> None:
+    def extend_cell(self, cell_id: int, files: Iterable[tuple[str, bytes]]) -> None:
         """Adds each (name, content) to the cell as a further image, in one gesture."""
         cell, contents = self.cell(cell_id), {}
         for name, data in files:
-            digest = digest_of(data)
-            cell, contents[digest] = edits.add_image(cell, Image(digest, name)), data
+            image, _ = images.described(name, data)
+            cell, contents[image.digest] = edits.add_image(cell, image), data
         self._write("gesture", "Add image to cell", {cell_id: cell}, contents)
 
     def remove_cell(self, cell_id: int) -> None:

@@ -52,7 +52,7 @@ def neighbours(case: Case, cell: Cell) -> list[Cell]:
     return [
         c
         for c in case.cells
-        if cell.region and c.region and c.images[0] == cell.images[0] and c.id != cell.id
+        if cell.region and c.region and c.images[0].digest == cell.images[0].digest and c.id != cell.id
     ]
 
 

@@ -54,17 +54,21 @@ class Analysis(Loaded):
 
 
 def analyse(paths: Iterable[Path], jobs: int = 1) -> Generator[Analysis | Failure]:
-    """One outcome a path, with no options."""
+    """One outcome a scene, with no options."""
     options = Options()
     with closing(LocalEngine(options.settings, jobs)) as engine:
-        yield from filter(None, stream((load(Source(path, path.name)) for path in paths), engine, options))
+        yield from filter(None, stream(load(Source(path, path.name) for path in paths), engine, options))
 
 
-def load(source: Source) -> Loaded | Failure:
-    try:
-        return Loaded(source, *images.read(source.path))
-    except ImageError as error:
-        return Failure(source.path, source.name, str(error))
+def load(files: Iterable[Source]) -> Generator[Loaded | Failure]:
+    """Each scene of each file, read only when it is asked for."""
+    for file in files:
+        for scene in images.scenes(file.path):
+            source = file.of(scene)
+            try:
+                yield Loaded(source, *scene.read())
+            except ImageError as error:
+                yield Failure(source.path, source.name, str(error))
 
 
 def stream(

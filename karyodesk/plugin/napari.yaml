@@ -4,7 +4,7 @@ categories: [Segmentation, Measurement, IO]
 contributions:
   commands:
     - id: karyodesk.get_reader
-      title: Read a Karyodesk case
+      title: Read a case or a microscope's file
       python_name: karyodesk.plugin.reader:get_reader
     - id: karyodesk.sample
       title: Load the simulated metaphases
@@ -14,7 +14,7 @@ contributions:
       python_name: karyodesk.plugin.widget:AnalysisWidget
   readers:
     - command: karyodesk.get_reader
-      filename_patterns: ["*.karyo"]
+      filename_patterns: ["*.karyo", "*.czi", "*.nd2", "*.lif", "*.dcm", "*.dicom"]
       accepts_directories: false
   sample_data:
     - command: karyodesk.sample

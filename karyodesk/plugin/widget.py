@@ -21,6 +21,7 @@ COLUMNS = {
     "class": ("Class", "{}"),
     "confidence": ("Confidence", "{:.0%}"),
     "length_px": ("Length", "{:.0f} px"),
+    "length_um": ("Length", "{:.1f} µm"),  # takes the place of the last, where it is known
 }
 
 
@@ -60,7 +61,12 @@ class AnalysisWidget(Container[Widget]):
         name = f"{layer.name} {index.tolist()}" if index.size else layer.name
         plane = data[tuple(index)] if index.size else data
         worker = FunctionWorker(
-            analyze_all, plane, stain=self.stain.value, by_size=self.by_size.value, name=name
+            analyze_all,
+            plane,
+            stain=self.stain.value,
+            by_size=self.by_size.value,
+            name=name,
+            pixel_size=layer.metadata.get("pixel_size"),
         )
         worker.returned.connect(partial(self._show, name, len(index), _placement(layer, tuple(index))))
         worker.errored.connect(self._fail)
@@ -75,7 +81,8 @@ class AnalysisWidget(Container[Widget]):
         for data, look, kind in layers:
             self._viewer.add_layer(Layer.create(data, look | placement, kind))
         features = layers[0][1]["features"].set_index("index")
-        shown = {heading: features[key].map(form.format) for key, (heading, form) in COLUMNS.items()}
+        known = (key for key in COLUMNS if features[key].notna().any())
+        shown = {COLUMNS[key][0]: features[key].map(COLUMNS[key][1].format) for key in known}
         self.table.value = DataFrame(shown)
         self.table.native.resizeColumnsToContents()
         self._say(*(line for cell in cells for line in _described(cell)))

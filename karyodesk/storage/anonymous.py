@@ -79,7 +79,7 @@ def _cell(cell: Cell, number: int, renamed: Mapping[str, str]) -> Cell:
     def bare(c: Chromosome) -> Chromosome:
         return replace(c, image=renamed[c.image], pose=replace(c.pose, notes=()))
 
-    images = [renamed[image.digest] for image in cell.images if image.digest in renamed]
+    images = [image for image in cell.images if image.digest in renamed]
     count = cell.count and replace(
         cell.count,
         dots=tuple(replace(d, image=renamed[d.image]) for d in cell.count.dots if d.image in renamed),
@@ -92,7 +92,7 @@ def _cell(cell: Cell, number: int, renamed: Mapping[str, str]) -> Cell:
     return Cell(
         number,
         f"Cell {number}",
-        tuple(Image(digest, f"Image {n}") for n, digest in enumerate(images, 1)),
+        tuple(Image(renamed[i.digest], f"Image {n}", i.pixel_size) for n, i in enumerate(images, 1)),
         tuple(map(bare, cell.chromosomes)),
         analysed=cell.analysed,
         stain=cell.stain,

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from pydantic import TypeAdapter
 
-from karyodesk.model.case import Cell, Image
+from karyodesk.model.case import Cell
 from karyodesk.model.worksheet import Spread
 from karyodesk.storage.case_file import CaseFile
 from karyodesk.storage.case_format import JSON
@@ -50,7 +50,7 @@ class IndexedCaseFile(CaseFile):
             self._catch_up(index)
             for cell_id, known_as in index.cells.get(_key(digest, name), {}).items():
                 cell = self.cell(cell_id) if is_same_name(known_as, name) else None
-                if cell and cell.images[0] == Image(digest, known_as):  # or it has been renamed since
+                if cell and (cell.images[0].digest, cell.images[0].name) == (digest, known_as):  # or renamed
                     found.setdefault(cell.spread_number, cell)
         return list(found.values())
 

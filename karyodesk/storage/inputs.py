@@ -4,13 +4,13 @@ import glob
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from karyodesk.model.case import digest_of
 from karyodesk.storage import folders
-from karyodesk.storage.images import Pixels
+from karyodesk.storage.images import Pixels, Scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,10 @@ class Source:
     name: str
     subfolder: str = ""  # with which the name begins, where each has a case of its own
     former: "Source | None" = None  # what the same file was called when it was last seen
+    scene: int = 0  # with which the name ends, where the file has several
+
+    def of(self, scene: Scene) -> "Source":
+        return replace(self, name=scene.named(self.name), scene=scene.number)
 
     @property
     def cell_name(self) -> str:

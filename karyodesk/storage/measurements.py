@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,7 @@ from karyodesk.model.status import status
 COLUMNS = (
     *("cell", "slide", "coordinates", "cell_status", "chromosome", "class", "reviewed", "abnormality"),
     *("length_px", "p_px", "q_px", "centromere_index", "relative_length", "area_px"),
+    *("length_um", "p_um", "q_um", "area_um2"),
 )
 # Where a spreadsheet would start a formula, also one that splits the line at semicolons or tabs.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")  # noqa: RUF001
@@ -48,18 +50,20 @@ def rows(cell: Cell, name: str) -> Iterator[tuple[str | float, ...]]:
     total = sum(lengths.values()) or 1
     about = name, cell.slide, cell.coordinates, status(cell) or "proposed"
     for c in sizes.in_order(cell.chromosomes):
-        length = lengths[c.id]
+        length, size = lengths[c.id], cell.pixel_size or math.nan
         yield (
             *(*about, c.id, c.label, c.reviewed, c.abnormality),
             *(round(length * share, 1) for share in (1, c.centromere, 1 - c.centromere)),
             *(round(100 * c.centromere, 1), round(100 * length / total, 2), c.outline.area),
+            *(round(size * length * share, 2) for share in (1, c.centromere, 1 - c.centromere)),
+            round(size**2 * c.outline.area, 2),
         )
 
 
 def _written(value: str | float) -> str | float:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return as_text(value) if isinstance(value, str) else value
+    return as_text(value) if isinstance(value, str) else "" if math.isnan(value) else value
 
 
 def as_text(value: str) -> str:

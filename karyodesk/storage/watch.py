@@ -3,11 +3,12 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from karyodesk.model.case import digest_of
 from karyodesk.storage import atomic, folders, images, inputs
+from karyodesk.storage.images.samples import UNFILLED
 from karyodesk.storage.inputs import Loaded, Source
 
 LOOK_SECONDS = 1.0
@@ -15,7 +16,6 @@ QUIET_SECONDS = 5.0  # for which a file must stay as it is
 PATIENCE_SECONDS = 120.0  # for one that looks unfinished
 LOOKING_SHARE = 0.05  # of the time, at most, however many files there are
 TEMPORARY = (".part", ".partial", ".filepart", ".crdownload", ".tmp", ".temp", "~")
-_UNFILLED = bytes(1024)
 
 Signature = tuple[int, int]  # size and time of change
 
@@ -26,9 +26,9 @@ class _File:
     signature: Signature
     since: float  # on this computer's clock, which a share's need not agree with
     due: float | None  # when to read it; None once it is dealt with
-    digest: str = ""  # when it was last read
-    taken: bool = False
-    trouble: str = ""  # as it was last told
+    digest: str = ""  # when it was last read, if it looked unfilled
+    taken: dict[Source, str] = field(default_factory=dict)  # the digest of each scene that was handed on
+    told: set[str] = field(default_factory=set)  # its troubles
 
 
 class Watch:
@@ -37,7 +37,7 @@ class Watch:
     def __init__(self, tops: list[Path], subfolders: bool, tell: Callable[[str], None]) -> None:
         self._tops, self._subfolders, self._tell = inputs.shortest_names(tops), subfolders, tell
         self._files: dict[Path, _File] = {}
-        self._gone: dict[str, _File] = {}  # by digest; they went lately, and may be back by another name
+        self._gone: dict[str, tuple[Source, float]] = {}  # by digest; they may be back by another name
         self._troubles: set[str] = set()
         self._next_look = 0.0
         self._look()
@@ -51,8 +51,7 @@ class Watch:
                 now = time.monotonic()
                 ripe = [file for file in self._files.values() if file.due is not None and file.due <= now]
                 for file in sorted(ripe, key=lambda file: folders.natural(file.source.path)):
-                    if image := self._read(file):
-                        yield image
+                    yield from self._read(file)
             yield None
 
     def unfinished(self) -> list[str]:
@@ -77,9 +76,9 @@ class Watch:
                 present[path] = _File(self._source(top, path), signature, start, start + QUIET_SECONDS)
         if lost := {Path(error.filename) for error in errors}:  # out of reach is not gone
             present |= {path: file for path, file in self._files.items() if lost.intersection(path.parents)}
-        went = (file for path, file in self._files.items() if path not in present and file.taken)
-        self._gone = {d: file for d, file in self._gone.items() if start - file.since < 2 * PATIENCE_SECONDS}
-        self._gone |= {file.digest: replace(file, since=start) for file in went}
+        went = (file for path, file in self._files.items() if path not in present)
+        self._gone = {d: was for d, was in self._gone.items() if start - was[1] < 2 * PATIENCE_SECONDS}
+        self._gone |= {digest: (source, start) for file in went for source, digest in file.taken.items()}
         troubles |= {f"{e.filename}: cannot be read ({e.strerror}); it is still watched" for e in errors}
         for trouble in sorted(troubles - self._troubles):
             self._tell(trouble)
@@ -107,36 +106,47 @@ class Watch:
         name = inputs.as_text(path.name)
         return Source(path, f"{self._tops[top]}/{name}" if len(self._tops) > 1 else name)
 
-    def _read(self, file: _File) -> Loaded | None:
+    def _read(self, file: _File) -> Iterator[Loaded]:
         path, now = file.source.path, time.monotonic()
         # A share may show neither the size nor the time of a file until it is closed, so it is read again.
         file.due = now + min(max(QUIET_SECONDS, now - file.since), PATIENCE_SECONDS)
         if not images.is_image(path) or atomic.is_export(path):
             file.due = None if now - file.since >= PATIENCE_SECONDS or atomic.is_export(path) else file.due
-            return None
+            return
+        whole = True
+        for scene in images.scenes(path):
+            if file.source.of(scene) in file.taken:
+                continue
+            if image := self._read_scene(file, scene, now):
+                yield image
+            else:
+                whole = False
+        if whole:
+            file.due = None
+
+    def _read_scene(self, file: _File, scene: images.Scene, now: float) -> Loaded | None:
+        source = file.source.of(scene)
         try:
-            data, pixels = images.read(path)
+            data, pixels = scene.read()
         except images.ImageError as error:
-            if now - file.since >= PATIENCE_SECONDS and file.trouble != str(error):
-                file.trouble = str(error)
-                self._tell(f"{file.source.name}: {error}; it is still watched")
+            trouble = f"{source.name}: {error}; it is still watched"
+            if now - file.since >= PATIENCE_SECONDS and trouble not in file.told:
+                file.told.add(trouble)
+                self._tell(trouble)
             return None
-        if _signature(path) != file.signature:
+        if _signature(source.path) != file.signature:
             return None
-        digest, earlier = digest_of(data), file.digest
-        file.digest = digest
+        digest = digest_of(data)
         # Some writers claim the whole size first, and such a file decodes with its last rows black.
-        if data.endswith(_UNFILLED):
-            file.since = file.since if digest == earlier else now
+        if data.endswith(UNFILLED):
+            file.since, file.digest = file.since if digest == file.digest else now, digest
             if now - file.since < PATIENCE_SECONDS:
                 file.due = file.since + PATIENCE_SECONDS
                 return None
-        file.due, file.taken = None, True
-        was = self._gone.pop(digest, None)
-        renamed = was and was.source != file.source and was.source.path not in self._files
-        return Loaded(
-            replace(file.source, former=was.source) if was and renamed else file.source, data, pixels
-        )
+        file.taken[source] = digest
+        was, _ = self._gone.pop(digest, (source, now))
+        renamed = was != source and was.path not in self._files
+        return Loaded(replace(source, former=was) if renamed else source, data, pixels)
 
 
 def _is_temporary(name: str) -> bool:

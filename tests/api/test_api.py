@@ -16,7 +16,7 @@ from karyodesk.cli import main
 from karyodesk.editor import review
 from karyodesk.engine import settings
 from karyodesk.storage import measurements
-from tests import standin
+from tests import microscopes, standin
 
 SAMPLE = karyodesk.sample_images()[0]
 
@@ -83,6 +83,25 @@ def test_two_spreads(sample):
     assert min(c.box[1].start for c in right.chromosomes) > max(c.box[1].stop for c in left.chromosomes)
     with pytest.warns(UserWarning, match="one of 2 in its image"):
         assert karyodesk.analyze(field).karyotype == left.karyotype
+
+
+def test_the_scenes_of_a_microscopes_file(quick, tmp_path):
+    plain = standin.pixels()
+    pictures = [
+        standin.pixels(standin.FINDS_NOTHING),
+        plain,
+        np.zeros_like(plain),
+        standin.pixels(standin.WARNS),
+    ]
+    path = microscopes.save(tmp_path / "a.nd2", pictures)
+    with pytest.warns(UserWarning, match=r"a.nd2 \(scene 2\) is one of 4 scenes"):
+        cell = karyodesk.analyze(path)
+    assert (cell.pixel_size, cell.coordinates) == (0.08, "13.500 / 3.400")
+    assert np.allclose(cell.table()["length_um"], 0.08 * cell.table()["length_px"], atol=0.02)
+    with pytest.warns(UserWarning, match=r"scene 3\): the picture is blank"):
+        first, last = karyodesk.analyze_all(path)
+    assert np.array_equal([first.image, last.image], pictures[1::2])
+    assert karyodesk.analyze(plain).table()["length_um"].isna().all()
 
 
 def test_an_empty_field_and_a_failure(quick):

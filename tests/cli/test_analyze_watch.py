@@ -12,6 +12,7 @@ from karyodesk.editor.editor import Editor
 from karyodesk.storage import watch
 from tests.cli.blobs import save_field
 from tests.cli.outputs import cells, listed, names
+from tests.cli.test_analyze_scenes import slide
 
 
 @pytest.fixture
@@ -144,3 +145,21 @@ def test_a_reader_of_the_coco_file_does_not_end_the_watch(night, hold):
     result = night("--coco out.json", scene())
     assert result.status == 0
     assert result.errors.count("another program has it open); it will be tried again") == 1
+
+
+def test_a_file_of_scenes_is_taken_as_it_arrives_and_followed_when_it_is_renamed(night, asked):
+    whole = slide("whole.dcm").read_bytes()
+
+    def scene():
+        Path("scan/a.dcm").write_bytes(whole[:-100])
+        yield 600
+        assert len(cells()) == 2
+        Path("scan/a.dcm").write_bytes(whole)
+        yield 20
+        Path("scan/a.dcm").rename("scan/b.dcm")
+        yield 20
+
+    result = night("--case case.karyo", scene())
+    assert result.errors.count("a.dcm (scene 3): the DICOM file is damaged or incomplete") == 1
+    assert [cell.name for cell in cells()] == [f"b.dcm (scene {number})" for number in (1, 2, 3)]
+    assert len(asked) == 3

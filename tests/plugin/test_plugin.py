@@ -8,7 +8,7 @@ import pytest
 import karyodesk
 from karyodesk.engine import settings
 from karyodesk.storage.images import encode
-from tests import standin
+from tests import microscopes, standin
 
 
 @pytest.fixture
@@ -90,3 +90,16 @@ def test_a_case_opens_as_a_stack(viewer, editor):
     ]
     assert list(labels.features["cell"][-3:]) == ["spread.png", "small.tif", "small.tif"]
     assert [axis[0, 0] for axis in axes.data] == list(centromeres.data[:, 0]) == [0] * 9 + [2] * 2
+
+
+def test_a_microscopes_file_is_a_scaled_layer_for_each_channel(
+    viewer, widget, analyse, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(settings, "ANALYZER", standin.ANALYZER)
+    dapi = np.array([standin.pixels(), standin.pixels()[::-1]])
+    path = microscopes.czi(tmp_path / "a.czi", np.stack([dapi // 2, dapi], 1)[:, None], ["FITC", "DAPI"])
+    _, layer = viewer.open(path, plugin="karyodesk")
+    assert (layer.name, list(layer.scale)) == ("a DAPI", [1, 0.08, 0.08])
+    assert np.array_equal(layer.data, dapi)
+    analyse()
+    assert widget.table.to_dict()["Length"][1].endswith("µm")

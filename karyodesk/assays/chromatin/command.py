@@ -48,17 +48,20 @@ def _measure(inputs: list[Path]) -> tuple[list[tables.Measured], bool]:
     found, measured = gather(inputs), []
     for problem in found.problems:
         complain(problem)
-    slides = slides_of(found.names)
-    for path, name in tqdm(found.names.items(), unit="image", leave=False, disable=None):
+    slides, whole = slides_of(found.names), not found.problems
+    files = tqdm(found.names.items(), unit="image", leave=False, disable=None)
+    scenes = ((path, scene.named(file), scene) for path, file in files for scene in images.scenes(path))
+    for path, name, scene in scenes:
         try:
-            channel = images.counterstain(images.channels(images.load(path)))
+            channel = images.counterstain(images.channels(scene.load()))
         except images.ImageError as error:
             complain(f"{name}: {error}")
+            whole = False
             continue
         nuclei = examine(fuse(channel.planes)).nuclei
         measured.append(tables.Measured(slides[path], name, [each.stored for each in nuclei]))
         say(f"{name}: {counted(len(nuclei), 'nucleus', 'nuclei')}")
-    return measured, not found.problems and len(measured) == len(found.names)
+    return measured, whole
 
 
 def _tell(comparison: Comparison, roc: Path | None) -> None:

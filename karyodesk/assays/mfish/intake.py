@@ -12,16 +12,16 @@ from karyodesk.editor.stacks import Files, Intake
 from karyodesk.model.case import Case, Cell, Image
 from karyodesk.model.presentation import View
 from karyodesk.storage.channels import ChannelError, decode_channels, read_channels
-from karyodesk.storage.images import Pixels
+from karyodesk.storage.images import Pixels, count_scenes
 
 
 class _ChannelIntake(Intake):
     def fields(self, names: Mapping[Path, str]) -> list[dict[Path, str]]:
-        """A file with several channels is a field, and the other files together are one."""
+        """A file with several channels or scenes stands alone, and the other files together are a field."""
         stacks, singles = [], {}
         for path, name in names.items():
             try:
-                if len(read_channels([path])) > 1:
+                if count_scenes(path) > 1 or len(read_channels([path])) > 1:
                     stacks.append({path: name})
                 else:
                     singles[path] = name

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme, words
 from karyodesk.gui.widgets.forms import Choice, Form
 from karyodesk.model import double_minutes
 from karyodesk.model.case import Cell
+from karyodesk.storage.images.calibration import COARSEST
 
 BAND_LEVELS = range(200, 1001, 50)
 MOST_MINUTES = 999
@@ -24,6 +25,10 @@ class CellForm(Form):
         self.slide = QLineEdit(cell.slide)
         self.everywhere = QCheckBox("Also for every cell that has no slide yet")
         self.coordinates = QLineEdit(cell.coordinates, placeholderText="As in 112.4 / 23.7, or K34/2")
+        self.pixel_size = QDoubleSpinBox(decimals=4, maximum=COARSEST, singleStep=0.001, suffix=" µm")
+        self.pixel_size.setSpecialValueText("Not known")
+        self.pixel_size.setValue(cell.pixel_size)
+        self._size = self.pixel_size.value()  # as the field has rounded it
         estimate = cell.quality and cell.quality.band_level
         levels: dict[int | None, str] = {
             level: f"{level} (the estimate)" if level == estimate else str(level) for level in BAND_LEVELS
@@ -35,6 +40,7 @@ class CellForm(Form):
         self.rows.addRow("Slide", self.slide)
         self.rows.addRow("", self.everywhere)
         self.rows.addRow("Stage coordinates", self.coordinates)
+        self.rows.addRow("Pixel size", self.pixel_size)
         self.rows.addRow("Band level", self.band_level)
         self.rows.addRow("Double minutes", self.minutes)
         if cell.model:
@@ -48,6 +54,8 @@ class CellForm(Form):
             cell = replace(cell, slide=self.slide.text().strip())
             if cell.id != self._cell:
                 return cell
+            if (size := self.pixel_size.value()) != self._size:
+                cell = replace(cell, images=tuple(replace(i, pixel_size=size) for i in cell.images))
             cell = double_minutes.set_number(cell, self.minutes.value())
             return replace(
                 cell, coordinates=self.coordinates.text().strip(), band_level=self.band_level.value

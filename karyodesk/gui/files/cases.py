@@ -92,7 +92,7 @@ class Cases(QObject):
         files, faults = reading.new_images(self._window, paths, session.editor.case)
         if files:
             with self._reporting():
-                session.editor.extend_cell(session.cell.id, files)
+                session.editor.extend_cell(session.cell.id, files.items())
                 self.folder = paths[0].absolute().parent
                 session.refresh()
                 session.show(image=session.cell.images[-1].digest)
@@ -265,7 +265,7 @@ class Cases(QObject):
                 if assay and not editor:
                     target.set_record(assay.verb.capitalize(), replace(target.case.record, assay=assay.name))
                     self._session.show_page("Assay")
-                self._session.refresh(target.add_images(files, simulated=simulated)[0])
+                self._session.refresh(target.add_images(files.items(), simulated=simulated)[0])
                 if editor:
                     self._session.message.emit(f"Added {counted(len(files), 'cell')} to this case.")
             if not simulated:
@@ -303,7 +303,7 @@ class Cases(QObject):
             yield
         except NotSignedInError:
             self._session.sign_in_required.emit()
-        except CaseFileError as error:
+        except (CaseFileError, images.ImageError) as error:
             if (
                 isinstance(error, WriteError)
                 and self._session.editor

@@ -112,7 +112,9 @@ class Inspector(QWidget):
             label, level = own.chromosome.label, seen.cell.view.bands
             self.title.setText(words.named(label))
             self.abnormality.setText(findings.stated(seen.cell, own.chromosome) or "Record Abnormality…")
-            self.arms.setText(f"Arms: p {own.p_arm:.0f}, q {own.q_arm:.0f} pixels")
+            p, q, size = own.p_arm, own.q_arm, own.cell.pixel_size
+            arms = f"p {p * size:.1f}, q {q * size:.1f} µm" if size else f"p {p:.0f}, q {q:.0f} pixels"
+            self.arms.setText(f"Arms: {arms}")
             usual = (
                 ""
                 if label not in CLASSES

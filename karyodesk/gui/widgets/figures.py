@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from statistics import median
@@ -18,17 +17,15 @@ from karyodesk.gui.widgets import marks
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.iscn import bands
 from karyodesk.iscn.bands import Level
-from karyodesk.iscn.derivatives import derivatives
-from karyodesk.iscn.problem import IscnError
-from karyodesk.iscn.segments import Strand, centromeres, whole
-from karyodesk.model import clearing, findings
+from karyodesk.iscn.segments import Strand, whole
+from karyodesk.model import arrows, clearing
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.edits import fraction_along
 from karyodesk.model.outline import Point
 from karyodesk.model.proposal import CLASSES, Axis, point_along, points_along
 from karyodesk.page import renderer
 from karyodesk.page.geometry import UprightTransform, upright_transform
-from karyodesk.page.ideogram import EVEN, Stripe, stripes
+from karyodesk.page.ideogram import Stripe, stripes
 from karyodesk.page.layout import typical_width
 
 GAP = 14  # screen pixels between two
@@ -54,18 +51,15 @@ class Figure:
         """The derivative, once one is recorded; empty where there is no ideogram."""
         c = self.chromosome
         if c.abnormality:
-            with suppress(IscnError):
-                made = derivatives(findings.term_of(c.abnormality), self.level)
-                return next((m for m in made if m.label == c.label), made[0]).segments
-        return (whole(c.label, self.level),) if c.label in CLASSES and not c.abnormality else ()
+            return arrows.derivative(c.abnormality, c.label, self.level)
+        return (whole(c.label, self.level),) if c.label in CLASSES else ()
 
     @cached_property
     def fit(self) -> Fit:
         c = self.chromosome
         if self.strand and not c.abnormality:
             return fit_bands(self.profile, c.label, self.level, c.centromere, self.cell.stain)
-        waists = [at for at in centromeres(self.strand) if 0 < at < 1] if self.strand else []
-        return (EVEN[0], (waists[0], c.centromere), EVEN[1]) if len(waists) == 1 else EVEN
+        return arrows.pins(self.strand, c)
 
     @cached_property
     def hidden(self) -> list[clearing.Span]:

@@ -3,20 +3,29 @@
 import io
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
 import tifffile
 
+from karyodesk.model.case import Image, digest_of
 from karyodesk.storage.images import pillow, tiff
+from karyodesk.storage.images.calibration import Calibration
 from karyodesk.storage.images.channel import Channel as Channel
 from karyodesk.storage.images.channel import is_counterstain as is_counterstain
+from karyodesk.storage.images.microscope.stack import Stack, as_tiff
+from karyodesk.storage.images.samples import UNFILLED
 from karyodesk.storage.images.samples import ImageError as ImageError
 from karyodesk.storage.images.samples import Pixels as Pixels
 
-SUFFIXES = (".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp", ".webp")
+MICROSCOPE_SUFFIXES = (".czi", ".nd2", ".lif", ".dcm", ".dicom")
+SUFFIXES = (".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp", ".webp", *MICROSCOPE_SUFFIXES)
+START = 132  # bytes, which tell the format
 MOST_BYTES = 10**9  # SQLite's limit for what a case embeds
 
 
@@ -31,7 +40,7 @@ class Reader(Protocol):
         """All that earlier versions read of it."""
 
 
-# How each format's first 16 bytes look, and its reader. BM alone could begin a text.
+# How each format's first bytes look, and its reader. BM alone could begin a text.
 _FORMATS: dict[str, tuple[bytes, Reader]] = {
     "TIFF": (rb"II[*+]\0|MM\0[*+]", tiff),
     "PNG": (pillow.PNG, pillow),
@@ -39,15 +48,99 @@ _FORMATS: dict[str, tuple[bytes, Reader]] = {
     "BMP": (rb"BM.{13}\0", pillow),
     "WebP": (rb"RIFF.{4}WEBP", pillow),
 }
+# Those whose scenes are lifted out. Each has the module of its name in `microscope`, which is slow to import.
+_MICROSCOPES = {
+    "DICOM": rb".{128}DICM",
+    "CZI": rb"ZISRAWFILE",
+    "ND2": rb"\xda\xce\xbe\x0a",
+    "LIF": rb"p\0\0\0.{4}\*.{4}<\0",
+}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One field of a file. `load` gives the bytes that a case keeps of it, or raises ImageError."""
+
+    load: Callable[[], bytes]
+    number: int = 0  # from 1; 0 in a file that has no other
+    count: int = 1  # in its file
+    name: str = ""  # the microscope's
+
+    def named(self, file: str) -> str:
+        return f"{file} (scene {self.number}{self.name and ': '}{self.name})" if self.number else file
+
+    def read(self) -> tuple[bytes, Pixels]:
+        """Its bytes, and the picture to analyse."""
+        data = self.load()
+        return data, admit(data)
+
+
+def scenes(path: Path) -> Generator[Scene]:
+    """Each must be loaded before the next is asked for. An unreadable file gives one that says why."""
+    with ExitStack() as held:
+        try:
+            found = _listed(path, held)
+        except ImageError as error:
+            found = [Scene(partial(_refuse, str(error)))]
+        yield from found
+
+
+def count_scenes(path: Path) -> int:
+    """Without opening what is named as a plain image, since a share may hold thousands."""
+    plain = path.suffix.lower() in set(SUFFIXES) - set(MICROSCOPE_SUFFIXES)
+    return 1 if plain else sum(1 for _ in scenes(path))
 
 
 def read(path: Path) -> tuple[bytes, Pixels]:
-    """A file's bytes, and the picture to analyse."""
-    data = load(path)
-    return data, admit(data)
+    """The bytes of a file with one scene, and the picture to analyse."""
+    return Scene(partial(load, path)).read()
 
 
 def load(path: Path) -> bytes:
+    with closing(scenes(path)) as found:
+        if (scene := next(found)).count > 1:
+            raise ImageError(f"holds {scene.count} scenes, where one is needed; save that as its own file")
+        return scene.load()
+
+
+def described(name: str, data: bytes) -> tuple[Image, str]:
+    """A file that is new to a case, with its pixel size, and its stage coordinates."""
+    found = Calibration()
+    with suppress(ImageError), _blaming_damage("TIFF"):  # a garbled calibration spoils no picture
+        found = tiff.calibration(data) if format_of(data) == "TIFF" else found
+    return Image(digest_of(data), name, found.pixel_size), found.coordinates
+
+
+def _listed(path: Path, held: ExitStack) -> list[Scene]:
+    if (kind := _format_at(path)) not in _MICROSCOPES:
+        return [Scene(partial(_load_whole, path))]
+    reader = import_module(f"{__name__}.microscope.{kind.lower()}")
+    with _blaming_damage(kind):
+        stacks: list[Stack] = held.enter_context(reader.opened(path))
+    if not stacks:
+        raise ImageError(f"the {kind} file holds no picture")
+
+    def lift(stack: Stack) -> bytes:
+        with _blaming_damage(kind):
+            return as_tiff(
+                stack, kind in ("DICOM", "LIF") and _ends_blank(path)
+            )  # the others end in an index
+
+    numbered = enumerate(stacks, int(len(stacks) > 1))
+    return [Scene(partial(lift, stack), number, len(stacks), stack.name) for number, stack in numbered]
+
+
+def _ends_blank(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - len(UNFILLED), 0))
+        return file.read() == UNFILLED
+
+
+def _refuse(cause: str) -> bytes:
+    raise ImageError(cause)
+
+
+def _load_whole(path: Path) -> bytes:
     """What the header or the size rules out is refused before the rest is read."""
     try:
         with path.open("rb") as file:
@@ -111,20 +204,20 @@ def encode(pixels: Pixels) -> bytes:
 
 def is_image(path: Path) -> bool:
     """Whether a file found in a folder is meant as an image, by its name or else by its content."""
-    if path.suffix.lower() in SUFFIXES:
-        return True
-    try:
-        with path.open("rb") as file:
-            return format_of(file.read(16)) is not None
-    except OSError:
-        return False
+    return path.suffix.lower() in SUFFIXES or (path.name != "DICOMDIR" and bool(_format_at(path)))
 
 
 def format_of(start: bytes) -> str | None:
-    """The image format that a file's first 16 bytes announce."""
-    return next(
-        (kind for kind, (pattern, _) in _FORMATS.items() if re.match(pattern, start, re.DOTALL)), None
-    )
+    """The image format that a file's first bytes announce. A DICOM file may also pass for a TIFF."""
+    patterns = _MICROSCOPES | {kind: pattern for kind, (pattern, _) in _FORMATS.items()}
+    return next((kind for kind, pattern in patterns.items() if re.match(pattern, start, re.DOTALL)), None)
+
+
+def _format_at(path: Path) -> str:
+    """Empty for any other file, and for one that cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return format_of(file.read(START)) or ""
+    return ""
 
 
 @contextmanager
@@ -143,8 +236,9 @@ def _check_header(file: BinaryIO) -> str:
     """The file's format, once its size is known to be within the limits."""
     start = file.read(16)
     kind = format_of(start)
-    if kind is None:
-        raise ImageError("not a TIFF, PNG, JPEG, BMP or WebP image" if start else "the file is empty")
+    if kind not in _FORMATS:
+        known = "TIFF, PNG, JPEG, BMP, WebP, CZI, ND2, LIF or DICOM"
+        raise ImageError(f"not a {known} image" if start else "the file is empty")
     file.seek(0)
     with _blaming_damage(kind):
         _FORMATS[kind][1].check_header(file)

@@ -33,7 +33,7 @@ class Channel:
 
 
 def is_counterstain(name: str) -> bool:
-    return bool(re.search("dapi|hoechst|counterstain|^d$", re.sub(r"[\W_]", "", name.casefold())))
+    return bool(re.search("dapi|hoechst|counterstain|^d$|^dap$", re.sub(r"[\W_]", "", name.casefold())))
 
 
 def differ_in_focus(planes: Sequence[Pixels]) -> bool:

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 Pixels = NDArray[Any]  # (H, W) or (H, W, 3); integers as stored, or float32; always finite
 
 MOST_PIXELS = 100_000_000
+MOST_PLANES = 300
+WIDEST_BLACK_MARGIN = 0.1  # of the rows; aligning an image leaves less
+UNFILLED = bytes(1024)  # how a file ends whose writer may have only claimed the room
 
 
 class ImageError(Exception):
@@ -22,6 +25,24 @@ def check_size(width: int, height: int) -> None:
             f"{width} × {height} pixels is over the limit of {MOST_PIXELS // 10**6} megapixels; "
             "crop it to one metaphase"
         )
+
+
+def check_stack(planes: int, samples: int) -> None:
+    if planes > MOST_PLANES or samples > 3 * MOST_PIXELS:
+        raise ImageError(f"its {planes} images are too many or too large; save one field as its own file")
+
+
+def is_unfilled(stack: Pixels) -> bool:
+    """Some writers claim the whole size first. Zeros then begin at once, in a field that has hardly any."""
+    rows = stack.reshape(len(stack) * stack.shape[1], -1)
+    filled = np.flatnonzero(rows.any(axis=1))
+    if not filled.size:
+        return True
+    last, blank = rows[filled[-1]], len(rows) - 1 - filled[-1]
+    above = rows[filled[max(0, filled.size - 2)]]
+    in_mid_row = not last[-1] and above.all()
+    wide = blank > WIDEST_BLACK_MARGIN * stack.shape[1] and filled[0] == 0 and np.mean(above != 0) > 0.5
+    return bool(in_mid_row or wide)
 
 
 def shown(samples: Pixels, orientation: int) -> Pixels:

@@ -11,12 +11,21 @@ from xml.etree import ElementTree
 import numpy as np
 from tifffile import PHOTOMETRIC, TIFF, TiffFile, TiffPage, TiffPageSeries
 
+from karyodesk.storage.images.calibration import MICROMETRES, Calibration
 from karyodesk.storage.images.channel import Channel, differ_in_focus, is_counterstain
-from karyodesk.storage.images.samples import MOST_PIXELS, ImageError, Pixels, check_size
+from karyodesk.storage.images.samples import (
+    UNFILLED,
+    ImageError,
+    Pixels,
+    check_size,
+    check_stack,
+    is_unfilled,
+)
 from karyodesk.storage.images.tiff_colour import has_alpha, picture
 
-MOST_PLANES = 300
-WIDEST_BLACK_MARGIN = 0.1  # of the rows; aligning an image leaves less
+# In micrometres. The numbers are TIFF's own, for the inch, the centimetre, the millimetre and the micrometre.
+_UNITS: dict[str | int, float] = {2: 25400, 3: 1e4, 4: 1e3, 5: 1}
+_UNITS |= MICROMETRES.items() | dict.fromkeys(("um", "micron", "microns", "\u03bcm", r"\u00b5m"), 1).items()
 
 
 def check_header(file: BinaryIO) -> None:
@@ -25,13 +34,37 @@ def check_header(file: BinaryIO) -> None:
         for series in found:
             check_size(int(series.keyframe.imagewidth), int(series.keyframe.imagelength))
         count = sum(math.prod(_stack_shape(series)) for series in found)
-        if count > MOST_PLANES or (count > 1 and sum(series.size for series in found) > 3 * MOST_PIXELS):
-            raise ImageError(f"its {count} images are too many or too large; save one field as its own file")
+        if count > 1:
+            check_stack(count, sum(series.size for series in found))
+
+
+def calibration(data: bytes) -> Calibration:
+    """As OME gives it, or else the resolution, whose unit ImageJ names in a place of its own."""
+    with io.BytesIO(data) as file, _opened(file) as tiff:
+        if tiff.is_ome:
+            pixels = ElementTree.fromstring(tiff.ome_metadata or "").find("{*}Image/{*}Pixels")
+            plane = None if pixels is None else pixels.find("{*}Plane")
+            return Calibration(
+                _ome_lengths(pixels, "PhysicalSize", "µm"), _ome_lengths(plane, "Position", "")
+            )
+        page, named = _full_size(tiff)[0].keyframe, str((tiff.imagej_metadata or {}).get("unit"))
+        unit = _UNITS.get(named.casefold()) or _UNITS.get(page.resolutionunit, 0)
+        across, down = page.resolution
+        return Calibration((unit / across, unit / down))
+
+
+def _ome_lengths(element: ElementTree.Element | None, name: str, usual: str) -> tuple[float, float]:
+    stated = {} if element is None else element.attrib
+    x, y = (
+        float(stated.get(f"{name}{axis}", 0)) * _UNITS.get(stated.get(f"{name}{axis}Unit", usual), 0)
+        for axis in "XY"
+    )
+    return x, y
 
 
 def channels(data: bytes) -> list[Channel]:
     """Pages that are neither channels nor focus planes count as channels, since a kit's dyes are saved so."""
-    with _opened(io.BytesIO(data)) as tiff:
+    with io.BytesIO(data) as file, _opened(file) as tiff:
         found = _full_size(tiff)
         _check_whole(tiff, found)
         grids = [_planes(series, data) for series in found]
@@ -53,7 +86,7 @@ def channels(data: bytes) -> list[Channel]:
 
 def first_picture(data: bytes) -> Pixels:
     """Of a file with one full-size page, whatever its metadata says and whatever else was to follow."""
-    with _opened(io.BytesIO(data)) as tiff:
+    with io.BytesIO(data) as file, _opened(file) as tiff:
         pages = [page.aspage() for page in tiff.pages]
         (page,) = (pages[index] for index in _widest(pages))
         if (
@@ -111,7 +144,7 @@ def _planes(series: TiffPageSeries, data: bytes) -> list[list[Pixels]]:
     samples = series.asarray().reshape(series.shape)  # fails on the empty array that a broken header gives
     samples = np.moveaxis(samples, [series.axes.index(axis) for axis in within], range(-len(within), 0))
     stack = samples.reshape(-1, *samples.shape[-len(within) :])
-    if data.endswith(bytes(1024)) and _is_unfilled(stack):
+    if data.endswith(UNFILLED) and is_unfilled(stack):
         raise ImageError(
             "the TIFF file is incomplete, since its end is still blank. If the black is meant, save a PNG"
         )
@@ -161,19 +194,6 @@ def _announced_samples(tiff: TiffFile) -> int:
         # A program that crops a file may keep its description.
         return int(math.prod(shape)) if tuple(shape[-first.ndim :]) == first.shape else 0
     return int((tiff.imagej_metadata or {}).get("images", 0) * first.size)
-
-
-def _is_unfilled(stack: Pixels) -> bool:
-    """Some writers claim the whole size first. Zeros then begin at once, in a field that has hardly any."""
-    rows = stack.reshape(len(stack) * stack.shape[1], -1)
-    filled = np.flatnonzero(rows.any(axis=1))
-    if not filled.size:
-        return True
-    last, blank = rows[filled[-1]], len(rows) - 1 - filled[-1]
-    above = rows[filled[max(0, filled.size - 2)]]
-    in_mid_row = not last[-1] and above.all()
-    wide = blank > WIDEST_BLACK_MARGIN * stack.shape[1] and filled[0] == 0 and np.mean(above != 0) > 0.5
-    return bool(in_mid_row or wide)
 
 
 def _channel_names(tiff: TiffFile, found: Sequence[TiffPageSeries], count: int) -> list[str]:

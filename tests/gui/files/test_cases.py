@@ -9,7 +9,7 @@ from PySide6.QtPrintSupport import QPrintPreviewDialog, QPrintPreviewWidget
 from PySide6.QtWidgets import QFileDialog
 
 from karyodesk.model import edits
-from tests import standin
+from tests import microscopes, standin
 from tests.standin import ONE
 
 
@@ -133,3 +133,13 @@ def test_the_sample_is_labelled_and_never_mixes_with_real_cells(launch):
     hand.drop(hand.image("spread.png"))
     assert [(cell.name, cell.simulated) for cell in hand.session.case.cells] == [("spread.png", False)]
     assert [path for path, _ in hand.window.user_data.cases()] == [hand.session.editor.path]
+
+
+def test_a_microscopes_file_gives_a_cell_for_each_scene(hand, tmp_path):
+    moods = standin.WARNS, standin.FINDS_NOTHING
+    hand.drop(microscopes.save(tmp_path / "slide.lif", [standin.pixels(mood) for mood in moods]))
+    hand.settle()
+    _, first, second = hand.session.case.cells
+    assert (first.name, second.coordinates) == ("slide.lif (scene 1: Series1)", "13.500 / 3.400")
+    hand.session.open_cell(first.id, [first.chromosomes[0].id])
+    hand.wait(lambda: hand.window.workspace.inspector.arms.text().endswith("µm"))

@@ -1,0 +1,41 @@
+"""A microscope's file of several scenes, in a batch."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests import microscopes
+from tests.cli.blobs import save_field
+from tests.cli.outputs import cells, names
+
+
+def slide(path, count=3):
+    fields = [np.array(Image.open(save_field(Path("field.png"), [n, 7]))) for n in range(count)]
+    return microscopes.save(Path(path), fields)
+
+
+@pytest.mark.parametrize("suffix", microscopes.WRITERS)
+def test_each_scene_is_a_cell_once(karyodesk, suffix):
+    line = f"analyze {slide(f'a{suffix}')} --case case.karyo --jobs 1"
+    first = karyodesk(line)
+    assert first.status == 0
+    assert first.lines[2].startswith(f"[3/3] a{suffix} (scene 3")
+    assert all("already in the case" in said for said in karyodesk(line).lines[:3])
+    assert [(c.coordinates, c.pixel_size, c.chromosomes[0].label) for c in cells()] == [
+        ("12.000 / 3.400", 0.08, "1"),
+        ("13.500 / 3.400", 0.08, "2"),
+        ("15.000 / 3.400", 0.08, "3"),
+    ]
+
+
+def test_sheets_are_named_by_scene_and_lengths_are_in_micrometres(karyodesk):
+    save_field(Path("b.png"), [0])
+    karyodesk(f"analyze {slide('a.czi', 2)} b.png --case case.karyo --karyograms out --jobs 1")
+    assert names("out")[:4:2] == ["a-scene-1-karyogram.pdf", "a-scene-2-karyogram.pdf"]
+    karyodesk("export case.karyo --csv out.csv")
+    first, *_, plain = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
+    assert float(first["length_um"]) == pytest.approx(0.08 * float(first["length_px"]), abs=0.01)
+    assert plain["length_px"] and plain["length_um"] == ""
