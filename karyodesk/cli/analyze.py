@@ -67,9 +67,10 @@ def run(
     places = Places(case, cases, coco, karyograms)
     places.check()
     total = None if watch else sum(map(count_scenes, found.names))
+    unit = "image" if (total or 0) > len(found.names) else "file"
     with _sigterm_as_ctrl_c(), threadpool_limits(1), ExitStack() as stack:
         engine = stack.enter_context(closing(_engine(options.settings, jobs, scheduler, total)))
-        progress = _Progress(engine, Outputs(places, options, stack), total)
+        progress = _Progress(engine, Outputs(places, options, stack), total, unit)
         if watch:
             whole = progress.follow(
                 Watch(list({p.resolve(): p for p in inputs}.values()), bool(cases), complain)
@@ -83,8 +84,8 @@ def run(
 class _Progress:
     """Takes each outcome to the outputs and prints its line. Its runs return whether nothing is missing."""
 
-    def __init__(self, engine: Engine, outputs: Outputs, total: int | None) -> None:
-        self._engine, self._outputs, self._total = engine, outputs, total
+    def __init__(self, engine: Engine, outputs: Outputs, total: int | None, unit: str) -> None:
+        self._engine, self._outputs, self._total, self._unit = engine, outputs, total, unit
         self._done = self._failed = 0
 
     def work_through(self, arrivals: Iterable[Loaded | batch.Failure]) -> bool:
@@ -142,7 +143,7 @@ class _Progress:
         self._outputs.findings.print()
         whole = self._outputs.finish(complete=complete)
         if self._failed:
-            complain(f"{self._failed} of {counted(self._done, 'file')} could not be analysed.")
+            complain(f"{self._failed} of {counted(self._done, self._unit)} could not be analysed.")
         return whole and not self._failed
 
 

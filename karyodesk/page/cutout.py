@@ -114,8 +114,8 @@ def cut_out(
     shade = 255 * shade
     # The rim is interpolated from the chromosome's own pixels, so nothing of a neighbour shows.
     inside = mask[..., None].astype(np.float32)
-    cover = _blur(inside)
-    shade = np.where(inside, shade, _blur(shade * inside) / np.maximum(cover, 1e-9))
+    cover = _blur(inside, 0.9)
+    shade = np.where(inside, shade, _blur(shade * inside, 0.5) / np.maximum(_blur(inside, 0.5), 1e-30))
     extent = transform.extent
     width, height = math.ceil(extent.width * zoom), math.ceil(extent.height * zoom)
     x, y = (np.arange(width) + 0.5) * extent.width / width, (np.arange(height) + 0.5) * extent.height / height
@@ -129,14 +129,14 @@ def cut_out(
     shade = warp(shade.astype(np.float32), cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
     # A blurred mask, cut a little below half, rounds the staircase off without eating into the chromosome.
     cover = warp(cover, cv2.INTER_LINEAR, cv2.BORDER_CONSTANT)
-    alpha = np.clip((cover - 0.25) * (255 / 0.3), 0, 255).astype(np.uint8)
+    alpha = np.clip((cover - 0.3) * (255 / 0.35), 0, 255).astype(np.uint8)
     colour = np.clip(np.atleast_3d(shade) + 0.5, 0, 255).astype(np.uint8)
     np.copyto(colour, 0 if on_black else 255, where=alpha[..., None] == 0)
     return np.dstack([colour] * (3 // colour.shape[2]) + [alpha])
 
 
-def _blur(planes: Pixels) -> Pixels:
-    return np.atleast_3d(cv2.GaussianBlur(planes, (7, 7), 0.9))
+def _blur(planes: Pixels, sigma: float) -> Pixels:
+    return np.atleast_3d(cv2.GaussianBlur(planes, (7, 7), sigma))
 
 
 def _patch(pixels: Pixels, outline: Outline, pad: int) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

@@ -7,7 +7,9 @@ import tifffile
 from PIL import Image
 
 from karyodesk.engine import settings
-from tests import painted, printed
+from karyodesk.storage import images
+from tests import microscopes, painted, printed
+from tests.cli.outputs import cells
 
 
 def test_mfish_names_the_kit_and_the_exchange(karyodesk, tmp_path, monkeypatch):
@@ -20,6 +22,19 @@ def test_mfish_names_the_kit_and_the_exchange(karyodesk, tmp_path, monkeypatch):
     ]
     again = karyodesk("mfish dyes --case new.karyo")
     assert again.status == 1 and "already in the case" in again.errors
+
+
+def test_each_scene_of_a_microscopes_file_is_a_painted_cell(karyodesk, tmp_path, monkeypatch):
+    monkeypatch.setattr(settings, "ANALYZER", "tests.gui.painted_engine:Analyzer")
+    painted.painted_cell(("4", "9")).write_tiff(tmp_path / "cell.tif")
+    channels = images.channels(images.load(tmp_path / "cell.tif"))
+    dyes = np.array([channel.pixels for channel in channels])
+    scenes = np.array([dyes, np.roll(dyes, 1, axis=2)])[:, None]
+    microscopes.czi(tmp_path / "a.czi", scenes, [channel.name for channel in channels])
+    lines = karyodesk("mfish a.czi --case case.karyo").lines
+    assert [line.partition(": ")[0] for line in lines] == ["a.czi (scene 1)", "a.czi (scene 2)"]
+    assert all("t(4;9)" in line for line in lines)
+    assert [(c.pixel_size, c.coordinates[:4]) for c in cells()] == [(0.08, "12.0"), (0.08, "13.5")]
 
 
 def test_another_kit_is_given_once(karyodesk, tmp_path, monkeypatch):

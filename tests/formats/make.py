@@ -102,7 +102,7 @@ def karyotyped(editor):
     )
     edit("Dismiss flags", lambda c: findings.dismiss(c, [x.id for x in c.chromosomes]))
     edit("Accept all", lambda c: clearing.tick(clearing.clear(review.accept_rest(c), "1"), "2", "q"))
-    view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550)
+    view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550, scale_bar=False)
     details = {
         "slide": "A",
         "coordinates": "12.5 × 101",
@@ -111,6 +111,7 @@ def karyotyped(editor):
         "refuted": ("-17",),
         "noted": (OddCount("loss", (("17", 0),)),),
     }
+    edit("Calibrate", lambda c: replace(c, images=tuple(replace(i, pixel_size=0.08) for i in c.images)))
     edit("Details", lambda c: replace(c, view=view, **details))
     return cell
 

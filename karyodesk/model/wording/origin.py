@@ -17,6 +17,5 @@ def place(cell: Cell) -> list[str]:
 
 def origin(cell: Cell, case: str) -> str:
     """Where there are no coordinates, only its name tells the cell from the others."""
-    return " · ".join(
-        filter(None, [case and f"Case {case}", *place(cell), "" if cell.coordinates else cell.name])
-    )
+    own = (f"Spread {cell.spread_number}" if cell.spread_number else "") if cell.coordinates else cell.name
+    return " · ".join(filter(None, [case and f"Case {case}", *place(cell), own]))

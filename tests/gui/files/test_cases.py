@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintPreviewDialog, QPrintPreviewWidget
 from PySide6.QtWidgets import QFileDialog
 
+from karyodesk.gui.cells.cell_form import CellForm
 from karyodesk.model import edits
 from tests import microscopes, standin
 from tests.standin import ONE
@@ -143,3 +144,7 @@ def test_a_microscopes_file_gives_a_cell_for_each_scene(hand, tmp_path):
     assert (first.name, second.coordinates) == ("slide.lif (scene 1: Series1)", "13.500 / 3.400")
     hand.session.open_cell(first.id, [first.chromosomes[0].id])
     hand.wait(lambda: hand.window.workspace.inspector.arms.text().endswith("µm"))
+    hand.keys("Ctrl+D")
+    (form := hand.dialog(CellForm)).pixel_size.setValue(0.1)
+    hand.fill(form, {})
+    assert [cell.pixel_size for cell in hand.session.case.cells] == [0, 0.1, 0.08]

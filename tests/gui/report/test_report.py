@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from PySide6.QtPrintSupport import QPrintPreviewDialog
+from PySide6.QtWidgets import QApplication
 
 from karyodesk.gui.report.history import History
 from karyodesk.gui.report.letterhead_form import LetterheadForm
@@ -43,6 +44,13 @@ def test_an_amendment_keeps_the_original(hand, tmp_path):
     hand.write(page.partials, "1; x")
     hand.keys("Return")
     assert (session.case.record.partials, screen.signed.text()) == (("1", "X"), "Amending revision 1")
+    copies = []
+    for _ in range(2):
+        page.copy.click()
+        copies.append(QApplication.clipboard().image().copy())
+        page.ideograms.click()
+    QApplication.clipboard().clear()
+    assert not copies[0].isNull() and copies[0] != copies[1]
     hand.sign(page.analyst, "Analyst A")
     hand.sign(page.reviewer, "Reviewer B")
     amended = hand.export_report(tmp_path / "second.pdf")[0]

@@ -36,6 +36,7 @@ def test_a_metaphase_goes_in_and_a_corrected_karyogram_comes_out(launch, tmp_pat
     [whole] = hand.session.selected
     assert (whole.outline, whole.label) == (long.outline, "2")
 
+    hand.keys("Esc")  # the knife cuts in the karyogram too
     hand.drag(hand.in_karyogram(whole), hand.slot("mar"))
     assert hand.cell.chromosome(whole.id).label == "mar"
     hand.keys("2", "Ctrl+Return", "Ctrl+E")
