@@ -17,11 +17,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
     QPushButton,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -34,6 +34,7 @@ from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import marks, theme
 from karyodesk.gui.widgets.rows import Row
+from karyodesk.gui.widgets.scrolling import scrolled
 from karyodesk.gui.widgets.theme import THEME
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.outline import Point
@@ -229,21 +230,19 @@ class AssayPage(QWidget):
             line.setContentsMargins(10, 6, 10, 6)
             frame.setLayout(line)
         self.verbs.addWidget(self.prompt, 1)
-        self.middle.addWidget(bar)
         self.middle.addWidget(Banner(session, by_hand=False))
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self.sheet)
-        for widget in (scroll, foot):
+        for widget in (scrolled(self.sheet), foot):
             widget.setFixedWidth(SIDE)
             side.addWidget(widget)
-        layout = QHBoxLayout(self)
+        layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(self.cells)
-        layout.addLayout(self.middle, 1)
-        layout.addLayout(side)
+        layout.addWidget(self.cells, 0, 0, 2, 1)
+        layout.addWidget(bar, 0, 1, 1, 2)
+        layout.addLayout(self.middle, 1, 1)
+        layout.addLayout(side, 1, 2)
+        layout.setColumnStretch(1, 1)
+        layout.setRowStretch(1, 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.key("Down; PgDown", lambda: gestures.step_cell(session, 1))
         self.key("Up; PgUp", lambda: gestures.step_cell(session, -1))

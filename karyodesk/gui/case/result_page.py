@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from karyodesk.gui.case.check_list import CheckList
 from karyodesk.gui.case.counted_cells import CountedCells
@@ -15,6 +15,7 @@ from karyodesk.gui.case.karyotype_field import KaryotypeField
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.forms import Choice
+from karyodesk.gui.widgets.scrolling import scrolled
 from karyodesk.model.record import FAILURES, NO_RESULT, Failure, Record
 from karyodesk.model.result import Result, result
 from karyodesk.model.wording.cells import chromosome_numbers
@@ -96,21 +97,16 @@ class ResultPage(QWidget):
             column.addLayout(theme.row(theme.label(title, "heading"), None, *beside))
             for widget in widgets:
                 column.addWidget(widget, stretch)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroll.setWidget(sheet)
+        scroll = scrolled(sheet)
         self.setFocusProxy(scroll)
         side, listed = QWidget(), QWidget()
         inside = QVBoxLayout(listed)
         inside.setContentsMargins(0, 0, 0, 0)
         inside.addWidget(checks)
         inside.addStretch()
-        above = QScrollArea(widgetResizable=True)
-        above.setFrameShape(QScrollArea.Shape.NoFrame)
-        above.setWidget(listed)
         right = QVBoxLayout(side)
         right.setContentsMargins(0, 14, 14, 14)
-        right.addWidget(above, 3)
+        right.addWidget(scrolled(listed), 3)
         right.addWidget(self.counted, 2)
         side.setFixedWidth(SIDE)
         layout = QHBoxLayout(self)

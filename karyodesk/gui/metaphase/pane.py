@@ -1,10 +1,9 @@
-"""The middle column: any notice about the cell, its images, the metaphase, and a cluster close up."""
+"""A cell's images, the metaphase, and a cluster close up."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabBar, QVBoxLayout, QWidget
 
-from karyodesk.gui.cells.banner import Banner
 from karyodesk.gui.metaphase.close_up import CloseUp
 from karyodesk.gui.metaphase.count_tool import CountBar
 from karyodesk.gui.metaphase.view import MetaphaseView
@@ -24,7 +23,7 @@ class MetaphasePane(QWidget):
         self.metaphase = MetaphaseView(session, self.viewer)
         self.close_up = CloseUp(session, self._second)
         self.cards = self.close_up.cards
-        self.banner, self.count = Banner(session), CountBar(session)
+        self.count = CountBar(session)
         self.images = QTabBar(documentMode=True, expanding=False, elideMode=Qt.TextElideMode.ElideMiddle)
         self.images.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.images.hide()
@@ -35,7 +34,7 @@ class MetaphasePane(QWidget):
             self.splitter.setStretchFactor(index, 1)  # so that they keep their proportions
         self.splitter.setCollapsible(0, False)
         self.splitter.setSizes([2000, 1100])
-        _lay_out(QVBoxLayout(self), (self.banner, 0), (self.count, 0), (self.images, 0), (self.splitter, 1))
+        _lay_out(QVBoxLayout(self), (self.count, 0), (self.images, 0), (self.splitter, 1))
         self.metaphase.displayed.connect(lambda: self.close_up.show_display(self.metaphase.display))
         self.images.currentChanged.connect(self._show_image)
         # A count wants the close-up's room.
@@ -49,7 +48,7 @@ class MetaphasePane(QWidget):
         return self.metaphase.abandon() | self.close_up.abandon() | previewing
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wide = self.width() > max(1.3 * self.height(), 3 * SMALLEST.width())
+        wide = self.width() > max(1.3 * self.height(), 2.2 * SMALLEST.width())
         self.splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
 
     def closeEvent(self, event: QCloseEvent) -> None:

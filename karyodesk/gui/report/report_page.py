@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPushButton,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -23,6 +22,7 @@ from karyodesk.gui.report.report_preview import Preview
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.scrolling import scrolled
 from karyodesk.model.case import LABELS
 from karyodesk.model.report import Letterhead, Report
 from karyodesk.model.wording import second_review as review_words
@@ -77,10 +77,8 @@ class ReportPage(QWidget):
         column.addStretch()
         column.addLayout(theme.row(*others[1:]))
         column.addLayout(theme.row(self.export, others[0]))
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroll = scrolled(side)
         scroll.setFixedWidth(SIDE)
-        scroll.setWidget(side)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

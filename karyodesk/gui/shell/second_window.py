@@ -11,7 +11,7 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import VIEWS, ViewState
 from karyodesk.gui.workspace.panes import Workspace
 
-BESIDE = 0.7  # of the screen's width and height, where there is only one screen
+INSET = 90  # from the edges of the only screen
 
 
 def monitors() -> list[str]:
@@ -56,7 +56,7 @@ class SecondWindow(QWidget):
 
     def _show(self, state: ViewState) -> None:
         if self.isVisible() and self._key:
-            self._preferences.keep(f"{self._key}/place", self.saveGeometry())
+            self._preferences.keep(f"{self._key}/place", self.geometry())
         if state.detached != self._held:
             self.hide()
             if self._held:
@@ -75,13 +75,14 @@ class SecondWindow(QWidget):
             self.show()
 
     def _place(self) -> None:
-        if self.restoreGeometry(self._preferences.state(f"{self._key}/place")):
-            return
-        own = self._main.screen()
-        screen = next((each for each in QGuiApplication.screens() if each is not own), own)
-        area = screen.availableGeometry()
-        self.resize(area.size() * BESIDE)
-        self.move(area.center() - self.rect().center())
-        if screen is not own:
-            self.setGeometry(area)
-            self.setWindowState(Qt.WindowState.WindowMaximized)
+        """Where it last was or, the first time, over all of another monitor."""
+        place, own = self._preferences.place(f"{self._key}/place"), self._main.screen()
+        if not (place.isValid() and (screen := QGuiApplication.screenAt(place.center()))):
+            screen = next((each for each in QGuiApplication.screens() if each is not own), own)
+            place = screen.availableGeometry()
+            if screen is own:
+                place.adjust(INSET, INSET, -INSET, -INSET)
+        self.setScreen(screen)
+        self.setGeometry(place)
+        full = place.width() >= screen.availableGeometry().width()
+        self.setWindowState(Qt.WindowState.WindowMaximized if full else Qt.WindowState.WindowNoState)

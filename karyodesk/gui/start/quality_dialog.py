@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QDialog,
     QHeaderView,
     QPushButton,
     QTreeWidget,
@@ -20,6 +19,7 @@ from karyodesk.gui.files.cases import Cases
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.forms import Choice
+from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.model.quality_figures import ALL, MEASURES, Figures, figures
 from karyodesk.page import quality
 from karyodesk.page.renderer import PAPER
@@ -30,13 +30,12 @@ DOTS = 4.0  # screen pixels a millimetre of the plots
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class QualityDialog(QDialog):
+class QualityDialog(Dialog):
     MANUAL_PAGE = "tasks/quality.md"
 
     def __init__(self, parent: QWidget, session: Session, cases: Cases, laboratory: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Quality Figures")
         self._session, self._cases, self._laboratory = session, cases, laboratory
-        self.setWindowTitle("Quality Figures")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         today = date.today()
         years = {entry.outcome.issued.year for entry in cases.lab.entries if entry.outcome}
@@ -53,7 +52,7 @@ class QualityDialog(QDialog):
         self.table.setColumnWidth(0, 200)
         for column in range(len(MEASURES)):
             self.table.headerItem().setTextAlignment(column + 1, RIGHT)
-        layout, bar = QVBoxLayout(self), theme.row(self.period, self.note, self.export)
+        layout, bar = QVBoxLayout(self.content), theme.row(self.period, self.note, self.export)
         bar.setSpacing(12)
         bar.setStretch(1, 1)
         layout.addLayout(bar)

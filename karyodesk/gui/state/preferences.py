@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QRect, QSettings
 
 from karyodesk.gui.widgets import theme
 
@@ -44,6 +44,10 @@ class Preferences:
     def text(self, name: str) -> str:
         return str(self._settings.value(name, ""))
 
+    def place(self, name: str) -> QRect:
+        saved = self._settings.value(name)
+        return saved if isinstance(saved, QRect) else QRect()
+
     def state(self, name: str) -> QByteArray:
         saved = self._settings.value(name)
         return saved if isinstance(saved, QByteArray) else QByteArray()
@@ -52,7 +56,7 @@ class Preferences:
     def hidden_panes(self) -> frozenset[str]:
         return frozenset(pane for pane in PANES if str(self._settings.value(pane)) == "hidden")
 
-    def keep(self, name: str, value: str | QByteArray) -> None:
+    def keep(self, name: str, value: str | QByteArray | QRect) -> None:
         self._settings.setValue(name, value)
         self._settings.sync()
 

@@ -139,10 +139,10 @@ class ViewState:
         return next((doubt for doubt in self.queue if doubt.key == key), None)
 
     def has_room_for(self, pane: str) -> bool:
-        """Counting selects nothing, so the inspector leaves its room to the metaphase."""
+        """Counting selects nothing, so the karyogram and the inspector leave their room to the metaphase."""
         if self.alone:
             return pane in (self.alone, self.detached)
-        return not (pane == "Inspector" and self.tool is Tool.COUNT)
+        return pane == self.detached or not (pane in ("Karyogram", "Inspector") and self.tool is Tool.COUNT)
 
     @property
     def bare(self) -> bool:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
+from karyodesk.gui.cells.banner import Banner
 from karyodesk.gui.cells.cell_list import CellList
 from karyodesk.gui.cells.cell_panel import CellPanel
 from karyodesk.gui.inspector.panel import Inspector
@@ -34,7 +35,7 @@ class Workspace(QSplitter):
         super().__init__()
         self._session = session
         self.pane = MetaphasePane(session)
-        self.metaphase, self.viewer, self.banner = self.pane.metaphase, self.pane.viewer, self.pane.banner
+        self.metaphase, self.viewer, self.banner = self.pane.metaphase, self.pane.viewer, Banner(session)
         self.sheet = KaryogramPane(session, action)
         self.karyogram, self.adjustments = self.sheet.view, self.sheet.adjustments
         self.cells, self.cell_panel = CellList(session), CellPanel(session, action)
@@ -56,7 +57,7 @@ class Workspace(QSplitter):
         self._views = QSplitter()
         for name in VIEWS:
             self.take_back(name)
-        middle = _stacked(self.review, self._views, stretched=1)
+        middle = _stacked(self.review, self.banner, self._views, stretched=2)
         for index, pane in enumerate((self.panes["Cell List"], middle, self.panes["Inspector"])):
             self.addWidget(pane)
             self.setStretchFactor(index, int(pane is middle))
