@@ -83,7 +83,7 @@ def draw(hand, folder):
     picture("proposed-cut")
     apart = tuple(Proposal(c.outline, c.reading) for c in hand.cell.chromosomes if c.outline in crossing)
     stage(joined(crossing), crossing)
-    other = Alternative((hand.cell.chromosomes[-1].id,), apart, 0.4)
+    other = Alternative((max(c.id for c in hand.cell.chromosomes),), apart, 0.4)
     session.edit("Stage", lambda cell: replace(cell, alternatives=(other,)))
     session.select([])
     gestures.next_way(session)

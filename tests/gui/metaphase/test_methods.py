@@ -111,7 +111,7 @@ def test_another_opinion_offers_a_way_where_the_engine_had_none(launch):
     assert offered.source
     hand.keys("Space", "Return")
     hand.settle()
-    assert [c.outline for c in hand.cell.chromosomes if crossing.id in c.parents] == [
+    assert {c.outline for c in hand.cell.chromosomes if crossing.id in c.parents} == {
         p.outline for p in offered.proposals
-    ]
+    }
     assert len(offered.proposals) > 1
