@@ -32,7 +32,7 @@ from karyodesk.gui.report.letterhead_form import LetterheadForm
 from karyodesk.gui.report.sign_form import AmendForm
 from karyodesk.gui.start.quality_dialog import QualityDialog
 from karyodesk.gui.state import case_gestures, gestures, posing
-from karyodesk.gui.state.view_state import PAGES, Page, Tool
+from karyodesk.gui.state.view_state import PAGES, WITH_CELL_LIST, Page, Tool
 from karyodesk.gui.widgets import dialogs, theme
 from karyodesk.model import double_minutes, edits
 from karyodesk.model.assay import assay_of
@@ -45,7 +45,6 @@ Karyodesk is an open karyogram editor, under the BSD 3-Clause licence.
 It is not a certified medical device."""
 NUDGE = 5  # degrees
 BRUSH_STEP, ZOOM_STEP = 1.3, 1.4
-WITH_CELL_LIST: tuple[Page, ...] = ("Cell", "Assay")
 
 # fmt: off
 

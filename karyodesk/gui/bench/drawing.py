@@ -66,11 +66,11 @@ def draw_row(painter: QPainter, row: Row, strand: Strand) -> None:
     cell = row.cards[0].cell
     figures.draw_field(painter, row.box, renderer.on_black(cell))
     if box := row.ideogram:
-        ink, names = renderer.field_ink(cell), QRectF(0, box.top(), box.left() - 6, box.height())
+        ink = renderer.field_ink(cell)
         draw_ideogram(
             painter, Box(box.left(), box.top(), box.width(), box.height()), strand, ink, 1, banding=cell.stain
         )
-        figures.draw_band_names(painter, stripes(strand), names, ink, 12)
+        _name_bands(painter, row, box, stripes(strand))
         painter.setPen(QColor(THEME.aside))
         painter.drawText(
             QRectF(0, row.box.top(), LEGEND, CAPTION), CENTRE, caption(strand[0].level, cell.stain)
@@ -80,7 +80,7 @@ def draw_row(painter: QPainter, row: Row, strand: Strand) -> None:
 def draw_card(painter: QPainter, card: Card, name: str, placed: Placed, look: Bench, labelled: bool) -> None:
     """`labelled` copies have their class under them."""
     box, cell = card.box, card.cell
-    painter.fillRect(box.adjusted(2, 2, -2, -2), _field(cell))
+    painter.fillRect(box.adjusted(2, 2, -2, -2), field(cell))
     painter.setPen(RULE)
     if box.left():
         painter.drawLine(box.topLeft() + QPointF(0, 10), box.bottomLeft() - QPointF(0, 10))
@@ -148,7 +148,12 @@ def draw_line(painter: QPainter, row: Row, strand: Strand, placed: Placed, spot:
         for at in spot.fractions(stripes(strand)):
             y = box.top() + at * box.height()
             crossings.insert(0, (QPointF(box.left(), y), QPointF(box.right(), y)))
-            painter.fillRect(QRectF(2, y - 10, box.left() - 4, 20), _field(row.cards[0].cell))
+            _name_bands(
+                painter,
+                row,
+                box,
+                [s for s in stripes(strand) if abs((s.top + s.bottom) / 2 - at) * box.height() > 13],
+            )
             marks.draw_tag(
                 painter, QPointF(box.left() - 24, y), spot.band, THEME.mark_paper, QColor(THEME.stroke)
             )
@@ -159,8 +164,15 @@ def draw_line(painter: QPainter, row: Row, strand: Strand, placed: Placed, spot:
         marks.draw_across(painter, left, right, THEME.stroke)
 
 
-def _field(cell: Cell) -> QColor:
+def field(cell: Cell) -> QColor:
     return renderer.DARK_FIELD if renderer.on_black(cell) else renderer.PAPER
+
+
+def _name_bands(painter: QPainter, row: Row, ideogram: QRectF, named: Sequence[Stripe]) -> None:
+    """Over any names that were there."""
+    cell, column = row.cards[0].cell, QRectF(2, ideogram.top(), ideogram.left() - 8, ideogram.height())
+    painter.fillRect(column.adjusted(0, -9, 0, 9), field(cell))
+    figures.draw_band_names(painter, named, column, renderer.field_ink(cell), 12)
 
 
 def _toned(picture: QImage, look: Bench) -> QImage:

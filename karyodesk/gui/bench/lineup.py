@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPalette,
     QPixmap,
     QResizeEvent,
     QShowEvent,
@@ -84,6 +85,7 @@ class Lineup(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(60)
         self.setCornerWidget(QWidget())
         self.setMinimumHeight(280)
+        self.viewport().setBackgroundRole(QPalette.ColorRole.Window)
         self.viewport().setMouseTracking(True)
         self.setAccessibleName("The class in each cell")
 
@@ -135,6 +137,8 @@ class Lineup(QAbstractScrollArea):
         placed, sight = self.placed(cell_id), QRectF(self.viewport().visibleRegion().boundingRect())
         if not (placed and cell_id in self._painted):
             return []
+        if self.verticalScrollBar().maximum():  # the ticks then lie over the chromosomes
+            sight.setBottom(min(sight.bottom(), self._foot(self.cards[0]).top() - self._top))
 
         def part(arm: Arm, figure: Figure, box: QRectF) -> QRectF:
             waist = figure.waist * figure.scale(box)
@@ -222,6 +226,8 @@ class Lineup(QAbstractScrollArea):
                 return
             painter.drawPixmap(0, 0, self._picture())
             for card in self.cards:
+                if self.verticalScrollBar().maximum():
+                    painter.fillRect(self._foot(card), drawing.field(card.cell))
                 self.draw_marks(painter, card, self._foot(card))
             if (spot := self.spot()) and self._pointer:
                 for row in self.rows:

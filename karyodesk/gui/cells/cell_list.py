@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from karyodesk.engine import jobs
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.state.view_state import ViewState
+from karyodesk.gui.state.view_state import WITH_CELL_LIST, ViewState
 from karyodesk.gui.widgets import words
 from karyodesk.gui.widgets.rows import Row, RowList
 from karyodesk.gui.widgets.theme import THEME
@@ -24,7 +24,7 @@ class CellList(RowList):
         self.setAccessibleName("Cells")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.currentRowChanged.connect(self._choose)
-        session.watch(self._show, "order", "cell", "dark")
+        session.watch(self._show, "order", "cell", "dark", "page")
         session.progressed.connect(lambda: self._show(session.state))
 
     def _choose(self, row: int) -> None:
@@ -33,6 +33,8 @@ class CellList(RowList):
         self._session.refresh(cell_id)
 
     def _show(self, state: ViewState) -> None:
+        if state.page not in WITH_CELL_LIST:
+            return
         engine = self._session.engine
         work = {j.cell: engine.progress(j) for j in engine.waiting() if isinstance(j, jobs.Analyse)}
         self.blockSignals(True)

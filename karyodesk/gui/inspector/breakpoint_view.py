@@ -85,7 +85,7 @@ class BreakpointView(QWidget):
             self.point_at(under[0].chromosome.id, under[1])
         elif band := self._band_at(position):
             self.band_clicked.emit(band)
-        elif named := [f for f, box in self.placed() if self._under_box(box).contains(position)]:
+        elif named := [f for f, box in self.placed() if self.caption_under(box).contains(position)]:
             self.picked.emit(named[0].chromosome.id)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -159,7 +159,7 @@ class BreakpointView(QWidget):
         box = QRectF(over.center().x() - 50, self.height() - CAPTION, 100, CAPTION)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
-    def _under_box(self, box: QRectF) -> QRectF:
+    def caption_under(self, box: QRectF) -> QRectF:
         """Where a chromosome's caption stands."""
         return QRectF(box.left(), self.height() - CAPTION, box.width(), CAPTION)
 

@@ -25,6 +25,7 @@ from karyodesk.storage.certificate import Certificate
 
 Page = Literal["Cell", "Findings", "Compare", "Result", "Report", "Assay"]
 PAGES: tuple[Page, ...] = get_args(Page)
+WITH_CELL_LIST: tuple[Page, ...] = ("Cell", "Assay")
 READING_MS = 250  # that a view waits for the engine to read a new outline
 VIEWS = ("Metaphase", "Karyogram")
 

@@ -1,4 +1,4 @@
-"""A case of 200 cells in the real window: how soon it opens and turns to a cell, and the memory it takes."""
+"""Cases in the real window: the speed and memory of one of 200 cells, and the gestures of two whole ones."""
 
 import io
 import multiprocessing
@@ -38,6 +38,8 @@ LOOKING_MS = 10_000  # the reader finds the case, and the window warms up meanwh
 
 
 def run(data: Path) -> dict[str, float]:
+    from karyodesk.benchmarks.case import whole  # it also runs by itself
+
     if not (data / SET).is_dir() or not (found := folders.contents(data / SET)[0]):
         raise BenchmarkError(f"{data} holds no images in {SET}")
     with tempfile.TemporaryDirectory() as folder:
@@ -46,7 +48,7 @@ def run(data: Path) -> dict[str, float]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             pool.submit(build, case, found[:: max(len(found) // SPREADS, 1)][:SPREADS]).result()
         with gestures_launch.display():
-            return measure(case)
+            return measure(case) | whole.run(data)
 
 
 def build(case: Path, spreads: list[Path]) -> None:
@@ -163,22 +165,22 @@ def bench_times(window: Window) -> dict[str, float]:
             QApplication.processEvents()
 
     window.session.show_page("Compare")
-    for name, key, looking in (
-        ("class_unprepared", Qt.Key.Key_Left, 0),
-        ("class", Qt.Key.Key_Right, GLANCE_MS),
-        ("clear", Qt.Key.Key_Space, GLANCE_MS),
+    for name, action, looking in (
+        ("class_unprepared", "Previous Class", 0),
+        ("class", "Next Class", GLANCE_MS),
+        ("clear", "Clear Class", GLANCE_MS),
     ):
         for _ in CLASSES[:-1]:
             drawn()
             _pause(looking)
-            before, start = lineup.labels, time.perf_counter()
-            QTest.keyClick(window.windowHandle(), key)
+            before, start = window.session.state, time.perf_counter()
+            window.commands[action].trigger()
             window.repaint()
             times[f"{name}_ms"].append(1000 * (time.perf_counter() - start))
             drawn()
             times[f"{name}_drawn_ms"].append(1000 * (time.perf_counter() - start))
-            if lineup.labels == before:
-                raise BenchmarkError("the bench did not turn to another class")
+            if lineup.labels == (before.bench.label,) and window.session.case is before.case:
+                raise BenchmarkError("the bench neither turned to another class nor cleared this one")
     return {name: float(np.percentile(each, 95)) for name, each in times.items()}
 
 
