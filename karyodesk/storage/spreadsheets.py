@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 ENCODINGS = ["utf-8", "windows-1252"]  # in this order, unless a byte-order mark tells
 DELIMITERS = ",;\t"
 _LARGEST_FILE = 20_000_000
@@ -19,6 +17,8 @@ Row = tuple[int, list[str]]  # a line's number, and its cells
 @contextmanager
 def reading(path: Path, error: type[Exception]) -> Iterator[list[str]]:
     """The file's lines. What is wrong with it, or is found wrong inside, is an `error` that names it."""
+    from bs4 import UnicodeDammit  # it would slow the launch by a tenth of a second
+
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise error("this is too large for a table")

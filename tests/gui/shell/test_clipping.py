@@ -119,4 +119,6 @@ def test_nothing_is_clipped(launch, room, tmp_path):
         found += on_pages(hand, room, ["Assay"])
     hand.window.cases.open_case(unpack(FORMAT, tmp_path) / "case.karyo")  # it holds some of everything
     found += on_pages(hand, room)
+    hand.window.cases.close()  # the first screen now lists both
+    found += still_clipped(hand, hand.window, room)
     assert not found, "\n".join(found)
