@@ -1,4 +1,4 @@
-"""What lies among a spread's chromosomes and is too small for the networks: double minutes and markers."""
+"""What lies in a spread and is too small for the networks: double minutes, markers and satellites."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.field import markers, minutes
 from karyodesk.analysis.field.division import SET
+from karyodesk.analysis.field.satellites import with_satellites
 from karyodesk.analysis.field.view import View
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, DoubleMinute
@@ -26,7 +27,8 @@ def with_small_objects(pixels: Array, cell: CellProposal) -> CellProposal:
         set_aside=tuple(p for p in cell.set_aside if not _is_among(p.outline, found)),
         double_minutes=tuple(found),
     )
-    return markers.with_markers(cell, [s for s in markers.specks(view) if not _is_among(s.outline, found)])
+    specks = [s for s in markers.specks(view) if not _is_among(s.outline, found)]
+    return with_satellites(view, markers.with_markers(cell, specks))
 
 
 def view_of(pixels: Array, cell: CellProposal) -> View | None:

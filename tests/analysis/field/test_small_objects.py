@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from karyodesk.analysis.field.small_objects import with_small_objects
+from karyodesk.analysis.shape.axis import walk
 from karyodesk.editor.proposals import proposed_cell
 from karyodesk.model import tally
 from karyodesk.model.outline import Outline
-from karyodesk.model.proposal import Proposal
+from karyodesk.model.proposal import Proposal, point_along
 from tests.fields import WIDTH, free_places, spread, with_dots, with_minutes
 
 
@@ -55,3 +56,24 @@ def test_a_philadelphia_chromosome_that_the_networks_dropped_is_counted_and_flag
     found = proposed_cell("", b"", with_small_objects(pixels, dropped))
     assert tally.karyotype(found) == "46,XY"
     assert [c.outline.iou(small.outline) > 0.6 for c in found.in_class("22") if c.open_flag] == [True]
+
+
+@pytest.mark.parametrize(("label", "end", "taken"), [("14", 0, True), ("14", -1, False), ("4", 0, False)])
+def test_satellites_join_the_p_end_of_an_acrocentric_and_no_other_tip(label, end, taken):
+    pixels, cell = spread()
+    everything = np.concatenate([p.outline.points for p in cell.chromosomes])
+    axes = {
+        n: np.array(p.reading.axis)[:: end or 1]
+        for n, p in enumerate(cell.chromosomes)
+        if p.reading.likeliest == label
+    }
+    places = {n: walk(axis, np.array([-0.7 * WIDTH]))[0] for n, axis in axes.items()}
+    number = max(places, key=lambda n: np.hypot(*(everything - places[n]).T).min())
+    carrier, place = cell.chromosomes[number], tuple(places[number])
+    dot = Outline.from_mask(np.ones((5, 5), bool), round(place[0]) - 2, round(place[1]) - 2)
+    cell = replace(cell, set_aside=(Proposal(dot, carrier.reading),))
+    found = with_small_objects(with_dots(pixels, cell, [place], 0.25, 0.8), cell)
+    after = found.chromosomes[number]
+    assert (after.outline.contains(place), not found.set_aside) == (taken, taken)
+    before, now = (point_along(p.reading.axis, p.reading.centromeres[0]) for p in (carrier, after))
+    assert now == pytest.approx(before, abs=1)
