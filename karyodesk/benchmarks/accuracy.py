@@ -13,7 +13,7 @@ from karyodesk.benchmarks import BenchmarkError, scoring
 from karyodesk.editor import review
 from karyodesk.editor.proposals import proposed_cell
 from karyodesk.engine import batch
-from karyodesk.model.case import Cell, Chromosome
+from karyodesk.model.case import Cell
 from karyodesk.model.proposal import CellProposal
 from karyodesk.storage import coco
 
@@ -73,10 +73,8 @@ def measure(cells: dict[Path, scoring.Truth], title: str = "") -> dict[str, floa
 def observe(truth: scoring.Truth, found: Sequence[Cell], shape: tuple[int, ...]) -> list[scoring.Observation]:
     """`found` has a cell for each spread in the image."""
     proposals = [row for cell in found for row in coco.annotations(cell, shape)]
-    indices: dict[Chromosome | None, int] = {
-        c: index for index, c in enumerate(c for cell in found for c in cell.chromosomes)
-    }
-    queue = [indices.get(d.chromosome) for cell in found for d in review.queue(cell)]
+    indices = {c: index for index, c in enumerate(c for cell in found for c in cell.chromosomes)}
+    queue = [[indices[cell.chromosome(i)] for i in d.shows] for cell in found for d in review.queue(cell)]
     return [
         *scoring.observe(truth, proposals),
         *scoring.calibration(truth, proposals),

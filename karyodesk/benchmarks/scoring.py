@@ -98,18 +98,25 @@ def calibration(truth: Truth, proposals: Sequence[Annotation]) -> list[Observati
     return seen
 
 
-def queued(truth: Truth, proposals: Sequence[Annotation], queue: Sequence[int | None]) -> list[Observation]:
-    """`queue` has the index of each proposal that is put to the reader, and None for any other question."""
+def queued(
+    truth: Truth, proposals: Sequence[Annotation], queue: Sequence[Sequence[int]]
+) -> list[Observation]:
+    """`queue` has, for each item, the indices of the proposals that it puts to the reader."""
     errors = set(range(len(proposals))) - _right(truth, proposals)
     return [
         ("queue_length", len(queue)),
-        *(("errors_queued", index in queue[:FIRST]) for index in errors),
-        *(("errors_queued_anywhere", index in queue) for index in errors),
+        *(("errors_queued", any(index in item for item in queue[:FIRST])) for index in errors),
+        *(("errors_queued_anywhere", any(index in item for item in queue)) for index in errors),
     ]
 
 
 def matches(truth: Truth, proposals: Sequence[Annotation]) -> list[Match]:
     return _match(truth, proposals, _overlaps(truth, proposals)[0])
+
+
+def found(truth: Truth, shapes: Sequence[Annotation]) -> dict[int, int]:
+    """For each label that is rightly outlined, its place in `shapes`."""
+    return {theirs: ours for ours, theirs in _pairs(truth, _overlaps(truth, shapes)[0])}
 
 
 def _right(truth: Truth, proposals: Sequence[Annotation]) -> set[int]:
@@ -133,16 +140,20 @@ def _overlaps(truth: Truth, proposals: Sequence[Annotation]) -> NDArray[np.float
     return np.asarray(np.max(fits, axis=0))
 
 
-def _match(truth: Truth, proposals: Sequence[Annotation], iou: NDArray[np.float64]) -> list[Match]:
-    """One to one: as many pairs as can be had, and of those the closest."""
+def _pairs(truth: Truth, iou: NDArray[np.float64]) -> list[tuple[int, int]]:
+    """Proposals and labels, one to one: as many pairs as can be had, and of those the closest."""
     worth = np.where(iou >= truth.least_iou, 1 + iou, 0)
+    pairs = zip(*linear_sum_assignment(worth, maximize=True), strict=True)
+    return [(int(ours), int(theirs)) for ours, theirs in pairs if worth[ours, theirs]]
+
+
+def _match(truth: Truth, proposals: Sequence[Annotation], iou: NDArray[np.float64]) -> list[Match]:
     matches = []
-    for ours, theirs in zip(*linear_sum_assignment(worth, maximize=True), strict=True):
-        if worth[ours, theirs]:
-            proposal, label = proposals[ours], truth.labels[theirs]
-            p_end, _, q_end = np.reshape(proposal["keypoints"], (3, 3))[:, :2]
-            upright = bool((p_end - q_end) @ label["up"] > 0) if "up" in label else None
-            matches.append(Match(theirs, ours, proposal["category_id"] == label["category_id"], upright))
+    for ours, theirs in _pairs(truth, iou):
+        proposal, label = proposals[ours], truth.labels[theirs]
+        p_end, _, q_end = np.reshape(proposal["keypoints"], (3, 3))[:, :2]
+        upright = bool((p_end - q_end) @ label["up"] > 0) if "up" in label else None
+        matches.append(Match(theirs, ours, proposal["category_id"] == label["category_id"], upright))
     return matches
 
 

@@ -3,17 +3,19 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from karyodesk.analysis.separation import cutting, seams, strokes
+from karyodesk.analysis.separation import seams
 from karyodesk.editor import proposals
 from karyodesk.editor.scene import OutlineEdit, Scene
 from karyodesk.model import edits
 from karyodesk.model.case import Alternative, Cell, Chromosome
 from karyodesk.model.edits import EditError
 from karyodesk.model.outline import Point
-from karyodesk.model.proposal import Separation
+from karyodesk.model.proposal import Proposal, Separation
 
 MOST_WAYS = 3
 MOST_CHOSEN = 6  # a larger selection is not about one cluster
+UNLIKELY = 0.001  # of the engine's other ways under this, one in fifty is the better, on held-out train cells
+ALIKE, ALIKE_IN_CLASS = 0.8, 0.6  # intersection over union, of any two and of two that look like one class
 
 
 @dataclass(frozen=True)
@@ -45,28 +47,24 @@ def proposed_cuts(cell: Cell, image: str) -> list[Cut]:
     ]
 
 
-def move_cut(scene: Scene, cut: Cut, path: Sequence[Point], exact: bool) -> OutlineEdit:
-    """Parts the cut's two chromosomes along `path` instead."""
-    whole = strokes.join([scene.cell.chromosome(i).outline for i in cut.between], scene.cell.width)
-    if not exact and (snap := cutting.snap(scene.patch(path, [whole]))):
-        return OutlineEdit("Move cut", scene.image, cut.between, tuple(snap.pieces), path=tuple(snap.path))
-    for reach in (0, 0.5, 1.5):
-        longer = strokes.extended(path, reach * scene.cell.width)
-        if len(pieces := strokes.cut(whole, longer)) > 1:
-            return OutlineEdit("Move cut", scene.image, cut.between, tuple(pieces), path=tuple(longer))
-    raise EditError("The cut no longer crosses the object, so it stays where it was.")
+def move_cut(scene: Scene, cut: Cut, path: Sequence[Point]) -> OutlineEdit:
+    """Parts the cut's two chromosomes along `path` instead. It would only snap back, and so does not snap."""
+    a, b = (scene.cell.chromosome(i).outline for i in cut.between)
+    if not (pieces := seams.moved(a, b, cut.path, path, scene.cell.width)):
+        raise EditError("The cut no longer crosses the object, so it stays where it was.")
+    return OutlineEdit("Move cut", scene.image, cut.between, pieces, path=tuple(path))
 
 
 def around(cell: Cell, chosen: Collection[int]) -> tuple[Chromosome, ...]:
     """The chosen chromosomes, those that they touch, and those that the ways on offer would change."""
     near = _neighbours(cell, chosen)
-    near |= {i for other in _on_offer(cell, chosen) for i in other.replaces}
+    near |= {i for other in on_offer(cell, chosen) for i in other.replaces}
     return tuple(c for c in cell.chromosomes if c.id in near)
 
 
 def ways(cell: Cell, chosen: Collection[int]) -> list[Way]:
     """The ways to take apart the cluster round the chosen chromosomes, the likeliest first."""
-    members, offered = around(cell, chosen), _on_offer(cell, chosen)
+    members, offered = around(cell, chosen), on_offer(cell, chosen)
     if not members:
         return []
     found = [Way(None, members, frozenset(i for other in offered for i in other.replaces))]
@@ -85,6 +83,12 @@ def accept(cell: Cell, way: Way) -> Cell:
     if way.alternative:
         cell = _instead(cell, way.alternative)
     return edits.keep_outlines(cell, [c.id for c in way.in_question])
+
+
+def take(cell: Cell, other: Alternative) -> Cell:
+    """Outlines the cluster that way, by the reader's decision."""
+    after = _instead(cell, other)
+    return edits.keep_outlines(after, range(cell.next_id, after.next_id))
 
 
 def unsettled(cell: Cell, chosen: Collection[int]) -> tuple[Chromosome, ...]:
@@ -117,12 +121,37 @@ def _neighbours(cell: Cell, chosen: Collection[int]) -> set[int]:
     }
 
 
-def _on_offer(cell: Cell, chosen: Collection[int]) -> list[Alternative]:
-    """Those that were asked for, and then those that change a chosen chromosome, get the few places."""
-    near = _neighbours(cell, chosen)
-    found = [other for other in cell.alternatives if near.intersection(other.replaces)]
-    found.sort(key=lambda a: (not a.source, not set(chosen).intersection(a.replaces), -a.probability))
-    return sorted(found[: MOST_WAYS - 1], key=lambda other: -other.probability)
+def worth_offering(cell: Cell) -> list[Alternative]:
+    """The likeliest first: those asked for, and the engine's that stand a chance and make a difference."""
+    found: list[Alternative] = []
+    for other in sorted(cell.alternatives, key=lambda other: -other.probability):
+        if other.source:
+            found.append(other)
+        elif other.probability >= UNLIKELY:
+            now = tuple(
+                Proposal(c.outline, c.reading) for c in map(cell.chromosome, other.replaces) if c.reading
+            )
+            rivals = [now, *(each.proposals for each in found if each.replaces == other.replaces)]
+            found += [other] * (not any(_are_alike(other.proposals, rival) for rival in rivals))
+    return found
+
+
+def on_offer(cell: Cell, chosen: Collection[int]) -> list[Alternative]:
+    """The few that change a chosen chromosome. Those that were asked for may change neighbours instead."""
+    near, found = _neighbours(cell, chosen), worth_offering(cell)
+    asked = [other for other in found if other.source and near.intersection(other.replaces)]
+    asked.sort(key=lambda other: set(chosen).isdisjoint(other.replaces))
+    own = [other for other in found if not other.source and set(chosen).intersection(other.replaces)]
+    return sorted((asked + own)[: MOST_WAYS - 1], key=lambda other: -other.probability)
+
+
+def _are_alike(these: tuple[Proposal, ...], those: tuple[Proposal, ...]) -> bool:
+    def same(a: Proposal, b: Proposal) -> bool:
+        return a.outline.iou(b.outline) > (
+            ALIKE_IN_CLASS if a.reading.likeliest == b.reading.likeliest else ALIKE
+        )
+
+    return len(these) == len(those) and all(any(same(a, b) for b in those) for a in these)
 
 
 def _instead(cell: Cell, other: Alternative) -> Cell:

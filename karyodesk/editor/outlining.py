@@ -123,29 +123,32 @@ def erase(scene: Scene, points: Sequence[Point], radius: float, snap: bool) -> O
 
 
 def _lift(scene: Scene, patch: Patch, meant: intent.Intent | None) -> OutlineEdit:
-    decided = [c.outline for c in scene.present if "outline" in c.decided]
-    lifted = lifting.lift(patch, meant, decided) if meant else None
+    trust = {c.outline: 1.0 if "outline" in c.decided else c.confidence for c in scene.present}
+    lifted = lifting.lift(patch, meant, trust) if meant else None
     if lifted is None:
         raise EditError("No chromosome lies along that stroke. The Outline tool can draw round one by hand.")
     title = "Lift out" if lifted.sources else "Pick up"
-    return OutlineEdit(
-        title, scene.image, scene.owners(lifted.sources), (lifted.outline,), tuple(lifted.leftovers)
-    )
+    sources, leftovers, scraps = scene.owners(lifted.sources), tuple(lifted.leftovers), tuple(lifted.scraps)
+    return OutlineEdit(title, scene.image, sources, (lifted.outline,), leftovers, scraps=scraps)
 
 
 def _cut(scene: Scene, points: Sequence[Point], snap: cutting.Snap | None) -> OutlineEdit:
-    """The cut that the stroke most plainly means is snapped. Others that it makes stay as drawn."""
+    """The cut that the stroke most plainly means is snapped. Others that it makes stay as drawn.
+
+    The run-up of a hurried stroke spares a neighbour that is surely right.
+    """
     if snap is None:
         return cut_as_drawn(scene, points)
     solid = cutting.SMALLEST_PIECE * scene.cell.width**2
+    sure = {c.outline for c in scene.present if not c.doubtful and c.id not in scene.chosen} - {snap.outline}
     found = {
         whole: pieces
         for whole, pieces in _pieces(scene, points).items()
-        if all(p.area > solid for p in pieces)
+        if whole not in sure and all(p.area > solid for p in pieces)
     }
     if len(found.get(snap.outline, ())) <= len(snap.pieces):
         found[snap.outline] = snap.pieces
-    return _split(scene, found, snap.path)
+    return _split(scene, found, snap.path if snap.outline in _wanted(scene, found) else points)
 
 
 def _pieces(scene: Scene, points: Sequence[Point]) -> dict[Outline, list[Outline]]:
@@ -153,7 +156,13 @@ def _pieces(scene: Scene, points: Sequence[Point]) -> dict[Outline, list[Outline
 
 
 def _split(scene: Scene, found: dict[Outline, list[Outline]], path: Sequence[Point]) -> OutlineEdit:
-    """Cutting a selected object spares the rest."""
-    wholes = [c.outline for c in scene.present if c.id in scene.chosen and c.outline in found] or list(found)
+    wholes = _wanted(scene, found)
     made = tuple(piece for whole in wholes for piece in found[whole])
     return OutlineEdit("Split", scene.image, scene.owners(wholes), made, path=tuple(path))
+
+
+def _wanted(scene: Scene, crossed: Collection[Outline]) -> list[Outline]:
+    """Cutting a selected object spares the rest."""
+    return [c.outline for c in scene.present if c.id in scene.chosen and c.outline in crossed] or list(
+        crossed
+    )

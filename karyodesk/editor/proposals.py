@@ -117,14 +117,18 @@ def take_readings(cell: Cell, readings: Mapping[int, Reading]) -> Cell:
 def solve(cell: Cell) -> Cell:
     """The cell with its undecided classes solved around the decided ones, and its flags to match."""
     if cell.by_size:
-        readings = [c.reading or _UNREAD for c in cell.chromosomes]
-        chances = confidences(readings, [1.0] * len(readings))
+        unclassed = [Proposal(c.outline, c.reading or _UNREAD) for c in cell.chromosomes]
+        chances = confidences(unclassed, [""] * len(unclassed), [1.0] * len(unclassed))
         return replace(cell, chromosomes=tuple(map(_confident, cell.chromosomes, chances)))
     cell = groups.to_classes(cell)
     known = [c for c in cell.chromosomes if c.has_class]
     readings = [groups.by_group(cell, c.reading or _UNREAD) for c in known]
     assignments = assign(readings, [c.decided_class for c in known])
-    chances = confidences(readings, [assignment.probability for assignment in assignments])
+    chances = confidences(
+        [Proposal(c.outline, reading) for c, reading in zip(known, readings, strict=True)],
+        [assignment.label for assignment in assignments],
+        [assignment.probability for assignment in assignments],
+    )
     solved = {
         c.id: _confident(replace(c, label=assignment.label), chance)
         for c, assignment, chance in zip(known, assignments, chances, strict=True)

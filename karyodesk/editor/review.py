@@ -1,19 +1,22 @@
 """What is left to put to the reader, the most doubtful first, and why."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from typing import Literal
 
 from karyodesk.analysis.pairing.assign import Assignment, assign
-from karyodesk.editor import flags
+from karyodesk.analysis.pairing.confidence import oversize
+from karyodesk.editor import causes, clusters, flags
 from karyodesk.model import double_minutes, edits, findings, groups
 from karyodesk.model.case import Case, Cell, Chromosome
-from karyodesk.model.doubts import OddCount, ReviewReason, Suspicion
-from karyodesk.model.proposal import CLASSES, MARKER
+from karyodesk.model.doubts import OddCount, Repair, ReviewReason, Suspicion
+from karyodesk.model.proposal import MARKER
 
 WORTH_SAYING = 0.2  # the chance of an error, as read, from which it is named
+ODD_SIZE = 0.2  # the log of the ratio to the area of its class, from which an outline's size is named
+UNEXPLAINED = 0.5  # the risk of an odd count by itself
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,19 @@ class Doubt:
     chromosome: Chromosome | None  # None for a finding that no unreviewed chromosome stands for
     reasons: tuple[ReviewReason, ...]
     risk: float  # about the chance that something is wrong
+    copies: tuple[int, ...] = ()  # the chromosomes of the classes that have an extra copy
+    repair: Repair | None = None
+    mend: Callable[[Cell], Cell] | None = field(default=None, compare=False)  # carries out the repair
 
     @property
     def key(self) -> int:
         """The chromosome's id, 0 for the cell, or -1 for its double minutes."""
         return self.chromosome.id if self.chromosome else 0 if self.kind == "cell" else -1
+
+    @property
+    def shows(self) -> tuple[int, ...]:
+        """The chromosomes that are selected while it is put."""
+        return (self.key,) if self.kind == "counted" else self.copies
 
     @property
     def flag(self) -> Chromosome | None:
@@ -37,34 +48,59 @@ class Doubt:
 
 @lru_cache(maxsize=4)
 def queue(cell: Cell) -> tuple[Doubt, ...]:
-    """A flag, an odd count, a marker, an overruled classifier and what was set aside are always in it."""
-    odd, assignments = odd_counts(cell), _assignments(cell)
-    waiting = [c for c in cell.chromosomes if not c.reviewed and c.reading]
-    doubts = []
-    for c in waiting:
-        risks = sorted(_risks(cell, c, assignments.get(c.id)), key=lambda pair: -pair[0])
+    """A flag, an odd count, a marker, an overruled classifier and what was set aside are always in it.
+
+    An odd count is put with its likeliest cause. Those without one are a single item.
+    """
+    assignments = _assignments(cell)
+    odd = [count for count in odd_counts(cell) if count not in cell.noted]
+    found = causes.likeliest(cell, odd, assignments) if odd and assignments else []
+    doubts = {doubt.key: doubt for doubt in (*_counted(cell, assignments), *_others(cell))}
+    for cause in found:
+        doubt = doubts.get(cause.chromosome.id) or Doubt("counted", cause.chromosome, (), 0)
+        doubts[doubt.key] = _as_cause(doubt, cause)
+    explained = {count for cause in found for count in cause.explains}
+    put = {d.chromosome.label for d in doubts.values() if d.chromosome and d.kind == "counted"} & {MARKER}
+    if clear := tuple(count for count in odd if count not in explained and not put & count.classes):
+        extra = {label for count in clear if not causes.is_short(cell, count) for label in count.classes}
+        copies = tuple(c.id for c in cell.chromosomes if c.label in extra and c.has_class)
+        doubts[0] = Doubt("cell", None, clear, UNEXPLAINED, copies)
+    return tuple(sorted(doubts.values(), key=lambda doubt: -doubt.risk))
+
+
+def _as_cause(doubt: Doubt, cause: causes.Cause) -> Doubt:
+    said = [] if cause.repair else [Suspicion("joined")]
+    reasons = tuple(dict.fromkeys([*doubt.reasons, *said, *cause.explains]))
+    doubt = replace(doubt, reasons=reasons, risk=max(doubt.risk, UNEXPLAINED + cause.chance / 2))
+    return doubt if doubt.repair else replace(doubt, repair=cause.repair, mend=cause.mend)
+
+
+def _counted(cell: Cell, assignments: dict[int, Assignment]) -> Iterator[Doubt]:
+    sizes = oversize([c.outline for c in cell.chromosomes], [c.label for c in cell.chromosomes])
+    ways = clusters.worth_offering(cell)
+    for c, size in zip(cell.chromosomes, sizes.tolist(), strict=True):
+        risks = [] if c.reviewed else list(_risks(cell, c, assignments.get(c.id), size))
+        risks += [(way.probability, Suspicion("other_separation")) for way in ways if c.id in way.replaces][
+            :1
+        ]
+        risks.sort(key=lambda pair: -pair[0])
         reasons: list[ReviewReason] = [reason for risk, reason in risks if risk >= WORTH_SAYING]
         if c.doubtful and not reasons:
             reasons = [reason for _, reason in risks[:2]]
-        counts = [count for count in odd if c.label in count.classes]
         if c.open_flag:
             reasons.insert(0, flags.flag(c))
-        if counts or reasons:
-            risk = max(1 - c.confidence, risks[0][0] if risks else 0, c.anomaly * c.open_flag)
-            doubts.append(Doubt("counted", c, (*reasons, *counts), risk))
-    doubts += [
-        Doubt("counted", c, (flags.flag(c),), c.anomaly) for c in cell.unusual if c.open_flag and c.reviewed
-    ]
+        if reasons:
+            risk = max(1 - c.confidence, risks[0][0]) if risks else 0
+            yield Doubt("counted", c, tuple(reasons), max(risk, c.anomaly * c.open_flag))
+
+
+def _others(cell: Cell) -> Iterator[Doubt]:
     for c in cell.set_aside:
         if not c.decided:
-            risk = 1 - c.reading.debris if c.reading else 0.5
-            doubts.append(Doubt("set aside", c, (Suspicion("set_aside"),), risk))
+            risk, back = 1 - c.reading.debris if c.reading else 0.5, partial(edits.bring_back, ids=[c.id])
+            yield Doubt("set aside", c, (Suspicion("set_aside"),), risk, (), Repair("bring_back"), back)
     if cell.dmin_unreviewed:
-        doubts.append(Doubt("double minutes", None, (Suspicion("double_minutes"),), 1.0))
-    held = {c.label for c in waiting}
-    if unheld := tuple(count for count in odd if held.isdisjoint(count.classes) and count not in cell.noted):
-        doubts.append(Doubt("cell", None, unheld, 0.5))
-    return tuple(sorted(doubts, key=lambda doubt: -doubt.risk))
+        yield Doubt("double minutes", None, (Suspicion("double_minutes"),), 1.0)
 
 
 def ranked(case: Case, cell: Cell) -> list[Doubt]:
@@ -85,7 +121,13 @@ def settle(cell: Cell, doubt: Doubt) -> Cell:
         return leave_aside(cell, {doubt.key})
     if doubt.kind == "double minutes":
         return double_minutes.accept(cell)
-    return _note(edits.accept(cell, [doubt.key]), doubt.reasons)
+    if doubt.kind == "cell":  # a copy that is in doubt by itself is still to be put
+        apart = {other.key for other in queue(cell)}
+        return _note(edits.accept(cell, set(doubt.copies) - apart), doubt.reasons)
+    # That this chromosome is right does not make an odd count so, unless it is the marker that was counted.
+    markers = [odd for odd in odd_counts(cell) if MARKER in odd.classes]
+    is_marker = doubt.chromosome and doubt.chromosome.label == MARKER
+    return _note(edits.accept(cell, [doubt.key]), markers if is_marker else ())
 
 
 def dismiss(cell: Cell, doubt: Doubt) -> Cell:
@@ -97,21 +139,9 @@ def odd_counts(cell: Cell) -> list[OddCount]:
     count = Counter(c.label for c in cell.chromosomes if c.has_class)
     if not count or cell.by_size:
         return []
-    odd = groups.odd_counts(cell) if cell.grouped else _odd_classes(count)
+    odd = groups.odd_counts(cell) if cell.grouped else causes.odd_classes(count)
     if count[MARKER]:
         odd.append(OddCount("markers", ((MARKER, count[MARKER]),)))
-    return odd
-
-
-def _odd_classes(count: Counter[str]) -> list[OddCount]:
-    usual = max(2, round(count.total() / 23))
-    odd = [
-        OddCount("gain" if count[label] > usual else "loss", ((label, count[label]),))
-        for label in CLASSES[:-2]
-        if count[label] != usual
-    ]
-    if count["X"] + count["Y"] != usual or count["Y"] > count["X"]:
-        odd.append(OddCount("sex", (("X", count["X"]), ("Y", count["Y"]))))
     return odd
 
 
@@ -151,7 +181,9 @@ def _assignments(cell: Cell) -> dict[int, Assignment]:
     return {c.id: assignment for (c, _), assignment in zip(read, found, strict=True)}
 
 
-def _risks(cell: Cell, c: Chromosome, assignment: Assignment | None) -> Iterator[tuple[float, Suspicion]]:
+def _risks(
+    cell: Cell, c: Chromosome, assignment: Assignment | None, size: float
+) -> Iterator[tuple[float, Suspicion]]:
     """For each thing that is still only proposed, how it may be wrong."""
     if not (reading := c.reading):
         return
@@ -160,8 +192,8 @@ def _risks(cell: Cell, c: Chromosome, assignment: Assignment | None) -> Iterator
         yield min(reading.joined, 1 - c.confidence), Suspicion("joined")
         yield min(reading.piece, 1 - c.confidence), Suspicion("piece")
         yield reading.debris, Suspicion("debris")
-        if ways := [way.probability for way in cell.alternatives if c.id in way.replaces]:
-            yield max(ways), Suspicion("other_separation")
+        if abs(size) > ODD_SIZE and c.doubtful:
+            yield 1 - c.confidence, Suspicion("large" if size > 0 else "small", c.label)
     if "orientation" not in c.decided:
         yield 1 - reading.upright, Suspicion("upside_down")
     if "class" not in c.decided and cell.by_size and len(cell.in_class(c.label)) == 1:

@@ -46,6 +46,7 @@ class OutlineEdit:
     made: tuple[Outline, ...]
     leftovers: tuple[Outline, ...] = ()  # what the gesture leaves behind without saying that it is right
     path: tuple[Point, ...] = ()  # of a cut
+    scraps: tuple[Outline, ...] = ()  # what it leaves behind that is too small to count, and is set aside
 
     def apply(self, cell: Cell) -> Cell:
         aside = tuple(
@@ -55,6 +56,10 @@ class OutlineEdit:
         )
         made, leftovers = (
             [(outline, medial_axis(outline, cell.width or None)) for outline in outlines]
-            for outlines in (self.made, self.leftovers)
+            for outlines in (self.made, self.leftovers + self.scraps)
         )
-        return edits.reshape(replace(cell, set_aside=aside), self.image, self.replaces, made, leftovers)
+        cell = edits.reshape(replace(cell, set_aside=aside), self.image, self.replaces, made, leftovers)
+        first = cell.next_id - len(self.scraps)
+        counted = tuple(c for c in cell.chromosomes if c.id < first)
+        scraps = tuple(c for c in cell.chromosomes if c.id >= first)
+        return replace(cell, chromosomes=counted, set_aside=aside + scraps)

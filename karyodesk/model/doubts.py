@@ -8,6 +8,8 @@ Site = Literal["most", "centromere", "arm", "proximal", "middle", "distal"]
 Fault = Literal[
     "joined",
     "piece",
+    "large",
+    "small",
     "debris",
     "other_separation",
     "upside_down",
@@ -32,6 +34,14 @@ class Suspicion:
 
 
 @dataclass(frozen=True)
+class Repair:
+    """What one key would do about an odd count, or about an object that was set aside."""
+
+    kind: Literal["split", "join", "redraw", "move", "remove", "bring_back"]
+    label: str = ""  # to which it would move
+
+
+@dataclass(frozen=True)
 class Flag:
     """Why a chromosome may be rearranged."""
 
@@ -51,7 +61,7 @@ class OddCount:
 
     @property
     def classes(self) -> set[str]:
-        """It is put with their chromosomes. A group's count is put once, for the cell."""
+        """A group's count concerns none."""
         return set() if self.kind == "groups" else {label for label, _ in self.copies}
 
 

@@ -55,7 +55,7 @@ def test_an_error_is_queued_by_its_place_in_the_queue_whatever_its_confidence():
     truth = Truth([box(20 * n, 1) for n in range(8)], "other", (), 0.6, (0, 0, 0, 0))
     proposals = [box(20 * n, 2 if n < 4 else 1, score=n / 10) for n in range(8)]
     assert figures(observe(truth, proposals))["errors_least_confident"] == 100
-    assert figures(queued(truth, proposals, [0, None, 5, 6, 7, 1])) == {
+    assert figures(queued(truth, proposals, [[0], [], [5], [6], [7], [1]])) == {
         "errors_queued": 25,
         "errors_queued_anywhere": 50,
         "queue_length": 6,

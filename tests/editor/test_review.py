@@ -7,8 +7,10 @@ from karyodesk.analysis.pairing.anomaly import FLAGGED
 from karyodesk.editor import review
 from karyodesk.editor.proposals import solve
 from karyodesk.editor.update import CellUpdate
+from karyodesk.iscn import bands
 from karyodesk.model import edits, findings
 from karyodesk.model.case import Case, Image
+from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES, Reading
 from karyodesk.model.wording.cells import in_words
 from karyodesk.storage import coco
@@ -21,11 +23,25 @@ def reading(chances, **changes):
     return replace(plain, **changes)
 
 
+def bar(place, *labels):
+    """As long as those chromosomes together."""
+    rows = round(83 * sum(map(bands.length, labels)) / bands.length("1"))
+    return Outline.from_mask(np.ones((rows, 12), bool), *np.multiply(divmod(place - 1, 28), (90, 14)))
+
+
 def cell_of(labels=NORMAL, **readings):
     """Every chromosome plainly looks like its label, but for those given as `id7=...`."""
     cell, _ = drawn_cell(labels)
-    read = (replace(c, reading=readings.get(f"id{c.id}", reading({c.label: 1}))) for c in cell.chromosomes)
-    return solve(replace(cell, chromosomes=tuple(read)))
+    read = (
+        outlined(c, bar(c.id, c.label), readings.get(f"id{c.id}", reading({c.label: 1})))
+        for c in cell.chromosomes
+    )
+    return solve(replace(cell, chromosomes=tuple(read), next_id=99))
+
+
+def outlined(c, outline, read):
+    axis = tuple((outline.top + outline.height * n / 20, outline.left + 6) for n in range(21))
+    return replace(c, outline=outline, reading=replace(read, axis=axis))
 
 
 def reasons(cell):
@@ -65,10 +81,10 @@ def test_an_overruled_classifier_is_said_however_sure_the_pairing():
 @pytest.mark.parametrize(
     ("labels", "expected"),
     [
-        ([*NORMAL, "21"], [("21", "three copies of 21")] * 3),
-        ([*without("17"), "17"], [("17", "only one 17")]),
+        ([*NORMAL, "21"], [(None, "three copies of 21")]),
+        ([*without("17"), "17"], [(None, "only one 17")]),
         (without("17"), [(None, "no 17")]),
-        (without("Y"), [("X", "one X and no Y")]),
+        (without("Y"), [(None, "one X and no Y")]),
     ],
 )
 def test_an_odd_count_is_always_put_to_the_reader(labels, expected):
@@ -76,7 +92,7 @@ def test_an_odd_count_is_always_put_to_the_reader(labels, expected):
 
 
 def test_a_marker_is_always_put_to_the_reader():
-    assert reasons(edits.classify(cell_of([*NORMAL, "21"]), [47], "mar")) == [("mar", "a marker")]
+    assert reasons(edits.classify(cell_of([*NORMAL, "21"]), [47], "mar")) == [(None, "a marker")]
 
 
 def test_a_homologue_that_goes_missing_is_said_after_the_other_was_accepted():
@@ -139,6 +155,6 @@ def test_coco_has_the_score_until_the_reader_decides():
     cell = findings.record(
         findings.dismiss(flagged(*((n, (0, 1)) for n in (1, 2, 3))), [2]), [3], "del(3)(p21)"
     )
-    still_open, dismissed, recorded, *_ = (row["anomaly"] for row in coco.annotations(cell, (90, 90 * 46)))
+    still_open, dismissed, recorded, *_ = (row["anomaly"] for row in coco.annotations(cell, (300, 400)))
     assert FLAGGED <= still_open == cell.chromosome(1).anomaly
     assert (dismissed, recorded) == (0, 1)

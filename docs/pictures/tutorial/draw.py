@@ -68,7 +68,7 @@ def review(hand):
         hand.turn_to(number)
     press("Tab")
     picture("review")
-    press("Return", "Return", "Return")
+    press("Return")
     assert hand.cell.unreviewed == 44
 
     before = hand.cell.chromosomes

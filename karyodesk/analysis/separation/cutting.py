@@ -13,6 +13,7 @@ from karyodesk.analysis.separation.patch import WIDTH, Patch, values
 from karyodesk.model.outline import Outline, Point
 
 SMALLEST_PIECE = 0.5  # square widths
+REACH = 0.6  # widths; the furthest that a cut strays from the stroke, carried on at both ends
 _STOPS = np.linspace(0, 1, 9)[:, None]
 _MOST_RIM_POINTS = 48
 
@@ -35,35 +36,36 @@ class _Chord:
 
 
 def snap(patch: Patch) -> Snap | None:
-    """The cut that the stroke most likely means, if it comes near any."""
+    """The cut that the stroke most likely means, if there is one within reach of it."""
     away = patch.away_from(patch.line)
+    corridor = patch.away_from(np.array(strokes.extended(patch.line.tolist(), WIDTH))) <= REACH
     chords = [
-        _chord(patch, outline, mask, away)
+        _chord(patch, outline, mask, away, corridor)
         for outline, mask in zip(patch.outlines, patch.masks, strict=True)
         if (away[mask] < 0.4).any()
     ]
     for chord in sorted(filter(None, chords), key=lambda chord: chord.cost)[:2]:
-        path = _palest_path(patch, chord)
+        path = _palest_path(patch, chord, corridor)
         if len(pieces := strokes.cut(chord.outline, path)) > 1:
             return Snap(chord.outline, pieces, path, chord.cost)
     return None
 
 
-def _palest_path(patch: Patch, chord: _Chord) -> list[Point]:
+def _palest_path(patch: Patch, chord: _Chord, corridor: Array) -> list[Point]:
     """The palest way between the chord's ends, and a little beyond them; in source pixels."""
     away = np.minimum(patch.away_from(chord.ends), patch.away_from(patch.line))
     # Bare background is not cheaper than a seam, or the path would go round the object.
     cost = np.where(patch.mask_of(chord.outline), 0.3 + patch.field.density.clip(0) ** 2, 1.5) + away**2
-    path, _ = route_through_array(np.where(away < 0.8, cost, -1), *chord.ends.tolist())
+    path, _ = route_through_array(np.where(corridor, cost, 1e3), *chord.ends.tolist())
     points = [(row, column) for row, column in patch.field.to_source(np.array(path, float)).tolist()]
     return strokes.extended(points, 0.3 * patch.width)
 
 
-def _chord(patch: Patch, outline: Outline, mask: Array, away: Array) -> _Chord | None:
+def _chord(patch: Patch, outline: Outline, mask: Array, away: Array, corridor: Array) -> _Chord | None:
     rings = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     rim = np.concatenate(rings)[:, 0, ::-1]
     ring = np.repeat(np.arange(len(rings)), [len(each) for each in rings])
-    near = np.flatnonzero(away[tuple(rim.T)] < 1.1)
+    near = np.flatnonzero((corridor & (away < 1.1))[tuple(rim.T)])
     if len(near) < 2:
         return None
     hollow = cv2.blur(mask.astype(np.float32), (7, 7))[tuple(rim.T)]

@@ -1,6 +1,6 @@
 """A stroke along a chromosome lifts it out of whatever it lies in, and leaves the neighbours whole."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -20,10 +20,18 @@ RADIUS, TIP = (
     0.4,
 )  # of the band that the stroke itself suggests, and from its ends to those of its middle
 PULL, FIRM_PULL = 6.0, 25.0  # logits a width, by which that band sways the network
-SPARED = 0.5  # the most that a neighbour may hold of the lifted one and stay as it is; twice that if decided
+SPARED = (
+    0.5,
+    2.0,
+)  # the most that a doubtful and a sure neighbour may hold of the lifted one, and stay as it is
+SPARED_SHARE = 0.35, 0.55  # the same, as a share of the neighbour
 WIDEST_GAP = 2.5  # between the two pieces of a chromosome that the lifted one crossed
 TUCKED = 0.9  # how far a neighbour that does not come out again may reach under the lifted one
 SMALLEST_PIECE, CRUMB = 0.4, 0.15
+SMALLEST, SURELY_ENOUGH = (
+    0.7,
+    1.5,
+)  # a counted remainder's area, in the cell's small chromosomes or absolutely
 PALEST = 0.2  # of a typical chromosome's density, where no outline was
 UNCHANGED = 0.85  # intersection over union
 
@@ -33,10 +41,11 @@ class Lift:
     outline: Outline
     sources: list[Outline]  # the objects that it was taken from
     leftovers: list[Outline]  # what remains of them
+    scraps: list[Outline]  # solid remains that are too small to be chromosomes
 
 
-def lift(patch: Patch, intent: Intent, decided: Collection[Outline] = ()) -> Lift | None:
-    """None where the stroke lies on no chromosome."""
+def lift(patch: Patch, intent: Intent, trust: Mapping[Outline, float]) -> Lift | None:
+    """None where the stroke lies on no chromosome. `trust` is the chance that each of the cell's is right."""
     away = patch.away_from(intent.strip.middle(TIP * WIDTH))
     own = _own(intent, away, PULL)
     # A reader does not draw along an outline that is right, nor along nothing, so the stroke counts for more.
@@ -44,16 +53,17 @@ def lift(patch: Patch, intent: Intent, decided: Collection[Outline] = ()) -> Lif
         own = _own(intent, away, np.where(_crowded(patch, intent) | (intent.along < 0), FIRM_PULL, PULL))
     else:
         own |= _slivers(patch, intent, own)
+    own |= _links(patch, own, away)
     if not (outline := _in_source(patch, own)):
         return None
     alone = own & (intent.others < 0)
     sources = [
         each
         for each, mask in zip(patch.outlines, patch.masks, strict=True)
-        if _holds(each, mask & alone, alone, patch, each in decided) or each.iou(outline) > 0.65
+        if _holds(each, mask & alone, alone, patch, trust[each]) or each.iou(outline) > 0.65
     ]
     if not sources:
-        return Lift(outline, [], [])
+        return Lift(outline, [], [], [])
     bystanders = [each for each in patch.outlines if each not in sources]
     shared, clear = (
         patch.field.outline_in_source(evidence, np.zeros(2))
@@ -73,11 +83,32 @@ def lift(patch: Patch, intent: Intent, decided: Collection[Outline] = ()) -> Lif
         elif part.area < CRUMB * patch.width**2:
             crumbs.append(part)
     wholes = _rejoined(pieces + stubs, Outline.union(sources), outline, patch.width) if pieces else stubs
-    leftovers = [_tucked(whole, shared, sources, patch.width) for whole in wholes if whole not in stubs]
+    smallest, leftovers, scraps = _smallest(trust.keys(), patch.width), [], []
+    for whole in wholes:
+        tucked = _tucked(whole, shared, sources, patch.width)
+        # What lies under the lifted chromosome is only surmised, and makes no chromosome of a sliver.
+        if whole not in stubs and min(tucked.area, 2 * (tucked.area - tucked.shared(outline))) > smallest:
+            leftovers.append(tucked)
+        elif _is_solid(whole, patch.width) and whole.shared(clear or outline) < whole.area / 2:
+            scraps.append(whole)
+        else:
+            crumbs.append(whole)
     crumbs = [
         c for c in crumbs if sum(map(c.shared, bystanders + leftovers)) < 0.3 * c.area and touch(c, outline)
     ]
-    return Lift(Outline.union([outline, *crumbs]), sources, leftovers)
+    return Lift(Outline.union([outline, *crumbs]), sources, leftovers, scraps)
+
+
+def _smallest(cell: Collection[Outline], width: float) -> float:
+    return min(SMALLEST * float(np.percentile([each.area for each in cell], 10)), SURELY_ENOUGH * width**2)
+
+
+def _links(patch: Patch, own: Array, away: Array) -> Array:
+    """The stain under the stroke that joins two parts of the chromosome, across another."""
+    _, parts = cv2.connectedComponents(own.view(np.uint8))
+    count, gaps = cv2.connectedComponents((patch.body & (away < TIP) & ~own).view(np.uint8))
+    linking = [n for n in range(1, count) if len(np.unique(parts[_grown(gaps == n, 1) & own])) > 1]
+    return np.isin(gaps, linking)
 
 
 def _own(intent: Intent, away: Array, pull: float | Array) -> Array:
@@ -102,10 +133,11 @@ def _grown(mask: Array, pixels: int) -> Array:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)) > 0
 
 
-def _holds(outline: Outline, held: Array, alone: Array, patch: Patch, decided: bool) -> bool:
+def _holds(outline: Outline, held: Array, alone: Array, patch: Patch, trust: float) -> bool:
     """False of a neighbour that only crosses or grazes it."""
     area = outline.area * (WIDTH / patch.width) ** 2
-    return bool(held.sum() > min(SPARED * WIDTH**2 * (1 + decided), 0.35 * area, 0.5 * alone.sum()))
+    most, share = (np.interp(trust**8, (0, 1), limits) for limits in (SPARED, SPARED_SHARE))
+    return bool(held.sum() > min(most * WIDTH**2, share * area, 0.5 * alone.sum()))
 
 
 def _in_source(patch: Patch, own: Array) -> Outline | None:

@@ -40,6 +40,26 @@ def seam(a: Outline, b: Outline, width: float) -> tuple[Point, ...]:
     return tuple(strokes.extended(path, 0.45 * width))
 
 
+def moved(
+    a: Outline, b: Outline, old: Sequence[Point], new: Sequence[Point], width: float
+) -> tuple[Outline, Outline] | None:
+    """Both, once what their seam sweeps over has changed hands. None if that is all of one."""
+    both = Outline.union([a, b])
+    box = both.top, both.left, both.height, both.width
+    rim = np.subtract(strokes.extended(old, width / 2) + strokes.extended(new, width / 2)[::-1], box[:2])
+    swept = cv2.fillPoly(np.zeros(box[2:], np.uint8), [rim[:, ::-1].round().astype(np.int32)], 1) > 0
+    gainer, loser = sorted((a, b), key=lambda o: np.count_nonzero(o.within(*box) & swept))
+    count, parts = cv2.connectedComponents((loser.within(*box) & ~swept).view(np.uint8), connectivity=4)
+    # What a ragged seam leaves behind the sweep changes hands too.
+    areas = np.bincount(parts.ravel()) * (np.arange(count) > 0)
+    if areas.max() < strokes.SMALLEST:
+        return None
+    kept = areas[np.asarray(parts, int)] >= min(areas.max(), width**2 / 2)
+    gained = gainer.within(*box) | loser.within(*box) & ~kept
+    pieces = Outline.from_mask(gained, *box[:2]), Outline.from_mask(kept, *box[:2])
+    return pieces if gainer is a else pieces[::-1]
+
+
 @lru_cache(maxsize=1024)
 def _contact(a: Outline, b: Outline) -> Array:
     """The pixels of the longest stretch along which they meet."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from pycocotools import mask as rle
 from scipy.ndimage import distance_transform_edt
 from scipy.optimize import linear_sum_assignment
 
 from karyodesk.benchmarks import BenchmarkError, scoring
 from karyodesk.benchmarks.case.hand import CountingHand
+from karyodesk.benchmarks.gestures import labels
 from karyodesk.benchmarks.gestures.reader import Reader
 from karyodesk.benchmarks.scoring import Truth
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
@@ -30,9 +30,7 @@ class Labelled:
 
     @cached_property
     def outlines(self) -> list[Outline]:
-        return [
-            Outline.from_mask(rle.decode(each["segmentation"]).astype(bool)) for each in self.truth.labels
-        ]
+        return list(labels.masks(self.truth).values())
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -58,7 +56,8 @@ def analyse(hand: CountingHand, labelled: Labelled) -> None:
     cell_id = hand.cell.id
     hand.fit()
     hand.stage = "correcting"
-    Reader(labelled.outlines, labelled.truth.least_iou, seed=0).mend(hand.outlines, hand.stroke)
+    reader = Reader(labelled.truth, dict(enumerate(labelled.outlines)), labelled.shape, seed=0)
+    reader.mend(hand.outlines, hand.stroke)
     for _ in range(len(labelled.outlines)):
         if not _correct(hand, labelled):
             break

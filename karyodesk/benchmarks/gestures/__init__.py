@@ -6,16 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from pycocotools import mask as rle
 from tqdm import tqdm
 
 from karyodesk.analysis.shape.size import typical_width
 from karyodesk.benchmarks import BenchmarkError, accuracy, gestures_launch, scoring
-from karyodesk.benchmarks.gestures.reader import Mending, Reader, blobs
+from karyodesk.benchmarks.gestures import errors, labels
+from karyodesk.benchmarks.gestures.reader import Mending, Reader, blobs, shares
 from karyodesk.benchmarks.gestures_hand import TimedHand, window_in
 from karyodesk.editor.scene import OutlineEdit
 from karyodesk.model.case import LABELS, Cell
-from karyodesk.model.outline import Outline
 
 SET = "passau"  # the one whose labels are masks that overlap
 MOST_CORRECTIONS = 200  # of one cell; decisions accumulate, so this is never reached unless the keys fail
@@ -29,7 +28,15 @@ def run(data: Path) -> dict[str, float]:
     with gestures_launch.display(), tempfile.TemporaryDirectory() as folder:
         launch = gestures_launch.measure(next(iter(cells)), Path(folder))
         with window_in(Path(folder)) as hand:
-            return measure(hand, cells) | launch
+            figures = measure(hand, cells) | launch
+            harder = {name: data / name / accuracy.SPLIT for name in errors.SETS}
+            figures |= errors.measure(
+                hand, {k: accuracy.load(path) for k, path in harder.items() if path.exists()}
+            )
+    for key, worst in (("one_gesture", min), ("two_gestures", min), ("spoiled", max)):
+        starts = (f"{start}_{key}" for start in ("engine", "blobs", errors.ALL))
+        figures[key] = worst(figures[each] for each in starts if each in figures)
+    return {key: round(value, 2) for key, value in figures.items()}
 
 
 def measure(hand: TimedHand, cells: Mapping[Path, scoring.Truth], seed: int = 0) -> dict[str, float]:
@@ -42,36 +49,24 @@ def measure(hand: TimedHand, cells: Mapping[Path, scoring.Truth], seed: int = 0)
         for following in paths[number + 1 : number + 2]:
             hand.add(following)
         hand.turn_to(number)
-        outlines = [
-            Outline.from_mask(rle.decode(label["segmentation"]).astype(bool)) for label in truth.labels
-        ]
-        reader = Reader(outlines, truth.least_iou, seed + number)
+        shape = truth.labels[0]["segmentation"]["size"]
+        reader = Reader(truth, labels.masks(truth), shape, seed + number)
         mended = reader.mend(hand.outlines, hand.stroke)
         mendings["engine"] += mended
         gestures.append(sum(m.gestures for m in mended) + _correct(hand, reader, truth) + 1)
-        perfect.append(len(reader.matches(hand.outlines())) == len(outlines))
+        perfect.append(len(reader.matches(hand.outlines())) == len(truth.labels))
         _start_from_blobs(hand, path)
         mendings["blobs"] += reader.mend(hand.outlines, hand.stroke)
-    starts = {start: _shares(found) for start, found in mendings.items() if found}
-    worse = {"one_gesture": min, "two_gestures": min, "spoiled": max}
-    figures = {key: pick(shares[key] for shares in starts.values()) for key, pick in worse.items() if starts}
-    figures |= {f"{start}_{key}": value for start, shares in starts.items() for key, value in shares.items()}
+    figures = {
+        f"{start}_{key}": value for start in mendings for key, value in shares(mendings[start]).items()
+    }
     figures |= {
         "gestures_per_cell": float(np.mean(gestures)),
         "cells_put_right": 100 * float(np.mean(perfect)),
     }
     times = {f"{name}_ms": float(np.percentile(found, 95)) for name, found in hand.times.items()}
     times["frame_ms"] = max(times.get(name, 0) for name in ("idle_frame_ms", "busy_frame_ms"))
-    return {key: round(value, 2) for key, value in (figures | times).items()}
-
-
-def _shares(mendings: Sequence[Mending]) -> dict[str, float]:
-    return {
-        "wrong_count": len(mendings),
-        "one_gesture": 100 * sum(m.right and m.gestures == 1 for m in mendings) / len(mendings),
-        "two_gestures": 100 * sum(m.right and m.gestures <= 2 for m in mendings) / len(mendings),
-        "spoiled": 100 * sum(m.spoiled for m in mendings) / sum(m.gestures for m in mendings),
-    }
+    return figures | times
 
 
 def _correct(hand: TimedHand, reader: Reader, truth: scoring.Truth) -> int:
@@ -85,15 +80,15 @@ def _correct(hand: TimedHand, reader: Reader, truth: scoring.Truth) -> int:
 
 def _next_correction(cell: Cell, reader: Reader, truth: scoring.Truth) -> tuple[int, Sequence[str]] | None:
     matches = reader.matches([c.outline for c in cell.chromosomes])
-    labels = {place: truth.labels[true] for true, place in matches.items()}
+    known = {place: truth.labels[true] for true, place in matches.items()}
     for place, c in sorted(
-        enumerate(cell.chromosomes), key=lambda each: (each[0] in labels, each[1].confidence)
+        enumerate(cell.chromosomes), key=lambda each: (each[0] in known, each[1].confidence)
     ):
-        if place not in labels:
+        if place not in known:
             return c.id, ["Del"]
-        if c.label != (right := LABELS[labels[place]["category_id"] - 1]):
+        if c.label != (right := LABELS[known[place]["category_id"] - 1]):
             return c.id, list(right)
-        if np.subtract(c.axis[0], c.axis[-1])[::-1] @ labels[place].get("up", (0, 0)) < 0:
+        if np.subtract(c.axis[0], c.axis[-1])[::-1] @ known[place].get("up", (0, 0)) < 0:
             return c.id, ["T"]
     return None
 

@@ -80,7 +80,7 @@ class CloseUp(ImageCanvas):
             return
         if ways and any("outline" not in c.decided for c in ways[0].chromosomes[1:]):
             hint = "Shift+Space: other ways"
-        elif not ways and cell.alternatives:
+        elif not ways and clusters.worth_offering(cell):
             hint = "Space: a cluster in doubt"
         else:
             return

@@ -85,4 +85,4 @@ class CutDrag:
         return Cut(self._cut.between, tuple((row, column) for row, column in path.tolist()))
 
     def _outline_edit(self) -> OutlineEdit:
-        return clusters.move_cut(self._scene, self._cut, self._moved().path, self._canvas.exact)
+        return clusters.move_cut(self._scene, self._cut, self._moved().path)

@@ -10,7 +10,7 @@ from karyodesk.gui.state.view_state import Change, Tool, selection_of
 from karyodesk.model import double_minutes
 from karyodesk.model.case import Cell
 from karyodesk.model.status import is_analysed, mark_karyotyped, owed
-from karyodesk.model.wording.cells import in_words
+from karyodesk.model.wording.cells import in_words, odd_counts
 
 
 class ReviewNavigator:
@@ -88,7 +88,7 @@ class ReviewNavigator:
             self.forward()
             session.message.emit("Accepted, but each flag has to be recorded or dismissed.")
             return
-        odd = list(map(in_words, review.odd_counts(session.cell)))
+        odd = list(filter(None, [odd_counts(review.odd_counts(session.cell))]))
         if session.cell.dmin:
             odd.append(double_minutes.described(session.cell))
         if odd and not session.cell.unreviewed:
@@ -98,9 +98,11 @@ class ReviewNavigator:
         if self._session.edit("Reject double minutes", double_minutes.reject):
             self.forward()
 
-    def bring_back(self) -> None:
-        if (doubt := self._session.state.doubt) and doubt.kind == "set aside" and doubt.chromosome:
-            gestures.bring_back(self._session, doubt.chromosome.id)
+    def repair(self) -> None:
+        """Carries out the repair that the item in front of the reader has ready."""
+        if (doubt := self._session.state.doubt) and doubt.mend:
+            self._session.show(way=None)
+            self._session.edit(in_words(doubt.repair), doubt.mend)
 
     def _go(self, doubt: Doubt | None) -> None:
         if doubt:

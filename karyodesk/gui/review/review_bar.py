@@ -14,8 +14,9 @@ from karyodesk.gui.state.view_state import ViewState
 from karyodesk.gui.widgets import marks, theme, words
 from karyodesk.model import double_minutes
 from karyodesk.model.case import Cell
+from karyodesk.model.doubts import OddCount
 from karyodesk.model.outline import Outline
-from karyodesk.model.wording.cells import in_words
+from karyodesk.model.wording.cells import in_words, odd_counts
 from karyodesk.phrases import capitalised, counted
 
 PICTURE = 36
@@ -62,7 +63,7 @@ class ReviewBar(QFrame):
             theme.ElidedLabel(),
             theme.label(),
         )
-        self.bring_back, self.next = QPushButton("Bring Back"), QPushButton("Next (Tab)")
+        self.repair, self.next = QPushButton(), QPushButton("Next (Tab)")
         self.record, self.dismiss = QPushButton("Record…"), QPushButton("Dismiss")
         self.accept, self.reject = QPushButton("Accept"), QPushButton("Reject")
         self.record.setToolTip("Record the abnormality (Shift+A)")
@@ -81,7 +82,7 @@ class ReviewBar(QFrame):
             (self.dismiss, navigator.dismiss),
             (self.accept, navigator.accept),
             (self.reject, navigator.reject_double_minutes),
-            (self.bring_back, navigator.bring_back),
+            (self.repair, navigator.repair),
             (self.next, navigator.forward),
         ):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -122,21 +123,23 @@ class ReviewBar(QFrame):
         self._aside = aside if here else None
         self.highlight.point_at(aside.outline if aside and here else None)
         self._picture.setVisible(bool(here))
-        self.bring_back.setVisible(bool(aside))
+        self.repair.setText(f"{in_words(doubt.repair if doubt else None)} (Shift+Enter)")
+        self.repair.setVisible(bool(doubt and doubt.repair))
 
 
 def _about(cell: Cell, doubt: Doubt) -> tuple[str, str]:
-    *weightiest, last = map(in_words, doubt.reasons)  # an odd count comes last, and is never left out
-    reasons = "; ".join([*weightiest[: MOST_REASONS - 1], last])
+    counts = odd_counts(reason for reason in doubt.reasons if isinstance(reason, OddCount))
+    others = [in_words(reason) for reason in doubt.reasons if not isinstance(reason, OddCount)]
+    reasons = "; ".join([f"may be why the cell has {counts}"] * bool(counts) + others[:MOST_REASONS])
     if doubt.kind == "double minutes":
         return double_minutes.described(cell), f"{reasons}. Click one to reject it"
     if doubt.kind == "counted" and doubt.chromosome:
         return words.named(doubt.chromosome.label), reasons
-    return ("Set aside", f"{reasons}. Enter leaves it out") if doubt.chromosome else ("This cell", reasons)
+    return ("Set aside", f"{reasons}. Enter leaves it out") if doubt.chromosome else ("This cell", counts)
 
 
 def _overview(cell: Cell, doubts: int) -> tuple[str, str]:
-    counts = ", ".join(map(in_words, review.odd_counts(cell)))
+    counts = odd_counts(review.odd_counts(cell))
     if cell.by_size and cell.unreviewed:
         counts = "Paired by likeness alone, so compare every pair"
     if cell.dmin:

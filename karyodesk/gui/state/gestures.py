@@ -43,10 +43,10 @@ def next_way(session: Session) -> None:
     if not session.cell:
         return
     if len(session.state.ways) < 2:
-        if not session.cell.alternatives:
+        if not (others := clusters.worth_offering(session.cell)):
             session.message.emit("The engine proposes no other way to take a cluster apart in this cell.")
             return
-        session.select(max(session.cell.alternatives, key=lambda other: other.probability).replaces[:1])
+        session.select(others[0].replaces[:1])
     # The first is on show already, so the first press goes on to the second.
     shown = session.state.ways.index(session.state.way) if session.state.way else 0
     session.show(way=session.state.ways[(shown + 1) % len(session.state.ways)])

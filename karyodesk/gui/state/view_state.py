@@ -136,7 +136,7 @@ class ViewState:
     @property
     def doubt(self) -> Doubt | None:
         """The item of the queue that is in front of the reader, whether they came by Tab or by a click."""
-        key = self.selection[0] if len(self.selection) == 1 else self.visiting.key if self.visiting else None
+        key = self.visiting.key if self.visiting else self.selection[0] if len(self.selection) == 1 else None
         return next((doubt for doubt in self.queue if doubt.key == key), None)
 
     def has_room_for(self, pane: str) -> bool:
@@ -192,7 +192,7 @@ def resolve(before: ViewState, wanted: ViewState, cell_id: int | None = None) ->
 
 
 def selection_of(doubt: Doubt | None) -> tuple[int, ...]:
-    return (doubt.chromosome.id,) if doubt and doubt.chromosome and doubt.kind == "counted" else ()
+    return doubt.shows if doubt else ()
 
 
 def _differs(name: str, before: ViewState, after: ViewState) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from karyodesk.iscn.karyotype import MARKER
-from karyodesk.model.doubts import Fault, Flag, OddCount, Pending, ReviewReason, Site, Suspicion
+from karyodesk.model.doubts import Fault, Flag, OddCount, Pending, Repair, ReviewReason, Site, Suspicion
 from karyodesk.model.notice import Kind, Notice
-from karyodesk.phrases import counted, plural
+from karyodesk.phrases import counted, listed, plural
 
 # {0} and {1} are a notice's names.
 _NOTICES: dict[Kind, str] = {
@@ -36,6 +36,8 @@ _SHEET_FAULTS: dict[Kind, str] = {
 _SUSPICIONS: dict[Fault, str] = {
     "joined": "may be two chromosomes",
     "piece": "may be only part of a chromosome",
+    "large": "too large for a {label}",
+    "small": "too small for a {label}",
     "debris": "may be debris",
     "other_separation": "its cluster may come apart another way",
     "upside_down": "may be upside down",
@@ -47,6 +49,14 @@ _SUSPICIONS: dict[Fault, str] = {
     "against_sheet": "stands at {label} on the sheet, but its bands suggest {rival}",
     "set_aside": "not counted, but may be a chromosome",
     "double_minutes": "pairs of dots that may be chromatin, or dirt",
+}
+_REPAIRS = {
+    "split": "Split",
+    "join": "Join",
+    "redraw": "Redraw",
+    "move": "Move to {label}",
+    "remove": "Set Aside",
+    "bring_back": "Bring Back",
 }
 _FLAGS = {
     "marked": "may be rearranged: the sheet has an arrow or a note at it",
@@ -73,7 +83,7 @@ _PENDING = {
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 
 
-def in_words(finding: Notice | ReviewReason | Pending | None) -> str:
+def in_words(finding: Notice | ReviewReason | Repair | Pending | None) -> str:
     """None has no words."""
     match finding:
         case None:
@@ -90,8 +100,22 @@ def in_words(finding: Notice | ReviewReason | Pending | None) -> str:
             return f"{said}, as in {_number(recurs)} other {plural(recurs, 'cell')}" if recurs else said
         case OddCount(kind, copies):
             return " and ".join(_copies(kind, *each) for each in copies)
+        case Repair(kind, label):
+            return _REPAIRS[kind].format(label=label)
         case Pending(kind, number):
             return _PENDING[kind].format(number=number, flags=counted(number, "flag"))
+
+
+def odd_counts(found: Iterable[OddCount]) -> str:
+    """Such as "three copies of 4, 6 and 10; only one 17"."""
+    alike: dict[object, list[OddCount]] = {}
+    for odd in found:
+        alike.setdefault((odd.kind, odd.copies[0][1]) if odd.kind in ("gain", "loss") else odd, []).append(
+            odd
+        )
+    return "; ".join(
+        listed([in_words(first), *(odd.copies[0][0] for odd in others)]) for first, *others in alike.values()
+    )
 
 
 def sheet_fault(notice: Notice) -> str:

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
+from tests.editor.test_causes import fused, split
 from tests.gui.hand import CTRL
 from tests.standin import JOINED, ONE, OTHER_ONE, SPECK, TWO
 
@@ -39,12 +40,12 @@ def test_something_set_aside_can_be_brought_back_and_the_rest_accepted(hand):
     walk_to(hand, lambda doubt: doubt.kind == "set aside")
     assert hand.window.workspace.review.highlight.outline.contains(SPECK)
     hand.settle()
-    hand.click(hand.on(hand.window.workspace.review.bring_back))
+    hand.click(hand.on(hand.window.workspace.review.repair))
     assert hand.session.selected == [hand.at(SPECK)]
     hand.keys("Ctrl+Z", "Ctrl+Return")
     assert not hand.cell.unreviewed
     assert not hand.session.state.queue
-    assert "no 22" in hand.remark
+    assert "21 and 22" in hand.remark
 
 
 def test_what_is_solved_again_is_marked_until_the_next_gesture(hand):
@@ -93,3 +94,16 @@ def test_the_inspector_names_bands_and_applies_its_other_answers(hand):
     hand.keys("0")
     assert inspector.title.text() == "Marker"
     assert not picture.grab().isNull()
+
+
+def test_one_key_makes_the_repair_that_an_odd_count_leads_to(hand):
+    bar, image = hand.window.workspace.review, hand.session.image
+    made = replace(fused(), alternatives=(split(0.02),))
+    here = tuple(replace(c, image=image) for c in made.chromosomes)
+    drawn = {"chromosomes": here, "set_aside": (), "alternatives": made.alternatives, "next_id": 99}
+    hand.session.edit("Draw", lambda cell: replace(cell, **drawn))
+    hand.keys("Tab")
+    assert (hand.session.selection, len(hand.session.state.ways)) == ((16,), 2)
+    assert (bar.repair.text(), "only one 22" in bar.detail.text()) == ("Split (Shift+Enter)", True)
+    hand.keys("Shift+Return")
+    assert ([c.label for c in hand.session.selected], hand.session.state.queue) == (["16", "22"], ())
