@@ -40,6 +40,7 @@ from karyodesk.model import clearing, counting, edits, findings
 from karyodesk.model.case import Method
 from karyodesk.model.doubts import OddCount
 from karyodesk.model.presentation import Note, Pose, View
+from karyodesk.model.proposal import DoubleMinute, Place, Region
 from karyodesk.model.record import NEOPLASTIC, Counts, Lab, OutsideResult, Record, StudyType
 from karyodesk.model.report import Letterhead
 from karyodesk.model.review_entry import Subject
@@ -55,12 +56,14 @@ from tests.assays.dose.iaea import POINTS
 from tests.formats.reading import KEPT, PASSPHRASE, plain, read
 from tests.reviewed import SCORE
 
-STUDY = StudyType("Bone marrow", Counts(3, 2, 1), neoplastic=True, cleared=1)
+STUDY = StudyType("Bone marrow", Counts(3, 2, 1), neoplastic=True, cleared=1, days=10)
 DETAILS = Record(
     *("Test Patient Ωé", "P-1", date(1980, 2, 29), "female", "Marrow", "S-1", "Referrer A"),
     *(date(2020, 1, 2), date(2020, 1, 3), "A drawn case", STUDY, "always", 2020, "XX"),
     *("46,XX,t(1;2)(p22;q31)", "First <b>line</b>.\nSecond.", "Drawn, not real.", True, ("1", "2")),
+    partial_ideograms=True,
     recipient="XX",
+    removed=(("0123456789abcdef", "47,XX,+8"),),
     outside=(OutsideResult("FISH", "nuc ish(ABL1,BCR)×2[200]", True, "Laboratory B", "No fusion."),),
     template=Taken(Template("Plain", "abnormal", "See {karyotype}.", "marrow", "t(1;2)"), "See it."),
     order_id="O-1",
@@ -102,12 +105,13 @@ def karyotyped(editor):
     )
     edit("Dismiss flags", lambda c: findings.dismiss(c, [x.id for x in c.chromosomes]))
     edit("Accept all", lambda c: clearing.tick(clearing.clear(review.accept_rest(c), "1"), "2", "q"))
-    view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550, scale_bar=False)
+    view = View(0.2, -0.1, 0.5, True, True, "centromeres", True, 550, scale_bar=False, marks=False)
     details = {
         "slide": "A",
         "coordinates": "12.5 × 101",
         "band_level": 550,
         "minutes_counted": 12,
+        "double_minutes": (DoubleMinute((20.0, 20.0), 3.0, "accepted"),),
         "refuted": ("-17",),
         "noted": (OddCount("loss", (("17", 0),)),),
     }
@@ -136,6 +140,15 @@ def by_size(editor):
     editor.edit(
         cell, "Count apart", lambda c: edits.count_apart(replace(c, spread=Spread(bytes(8), "other")))
     )
+
+
+def excluded(cell):
+    first, *others = cell.chromosomes
+    first = replace(
+        first, label="A", guess="1", reading=replace(first.reading, place=Place("1", marked=True))
+    )
+    region = Region(1, (((0.0, 0.0), (0.0, 300.0), (200.0, 0.0)),))
+    return replace(cell, excluded=True, stain="solid", region=region, chromosomes=(first, *others))
 
 
 def in_colour(editor, folder):
@@ -210,10 +223,9 @@ def fill(folder, scratch):
         first = karyotyped(editor)
         for make in (counted, by_size, partial(in_colour, folder=scratch)):
             make(editor)
-        editor.edit(add(editor, standin.BEYOND), "Exclude cell", lambda c: replace(c, excluded=True))
+        editor.edit(add(editor, standin.BEYOND), "Exclude cell", excluded)
         editor.remove_cell(add(editor, standin.BEYOND))
         editor.set_record("Edit details", replace(DETAILS, karyotype=""))
-        editor.route(Routing("1", "Analyst A", "urgent", date(2020, 1, 10)))
         score(editor, first)
         sign(editor, lab := staffed(folder), letterhead)
         signers.amend(editor, "A karyotype and nuclei were added.")
@@ -224,6 +236,7 @@ def fill(folder, scratch):
         signers.amend(editor, "It is withdrawn.")
         editor.signatures.withdraw()
         signers.amend(editor, "It is still open.")
+        editor.route(Routing("1", "Analyst A", "urgent", date(2020, 1, 10)))
         send_back(editor, first)
         editor.edit(first, "Turn", lambda c: edits.turn(c, [c.chromosomes[0].id]))
         for step in (editor.undo, editor.redo, editor.undo):

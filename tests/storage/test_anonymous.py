@@ -14,14 +14,17 @@ from karyodesk.assays.chromatin.records import HEADLINES, NUCLEI, Nucleus
 from karyodesk.assays.mfish.records import PAINT, Paint
 from karyodesk.editor import review
 from karyodesk.editor.editor import Editor
-from karyodesk.model import clearing, counting, edits
+from karyodesk.model import clearing, counting, edits, findings, variants
 from karyodesk.model.case import Case, Cell, Chromosome, Image
 from karyodesk.model.notice import Notice
 from karyodesk.model.outline import Outline
 from karyodesk.model.presentation import Note, Pose
-from karyodesk.model.record import Counts, Record, StudyType
+from karyodesk.model.record import Counts, OutsideResult, Record, StudyType
 from karyodesk.model.report import Letterhead
-from karyodesk.model.worksheet import Spread
+from karyodesk.model.review_entry import ReviewEntry, Subject
+from karyodesk.model.settlement import Settlement
+from karyodesk.model.template import Taken, Template
+from karyodesk.model.worksheet import MicroscopeCell, Spread
 from karyodesk.storage import anonymous
 from tests import signers, standin
 
@@ -163,6 +166,8 @@ CONTROLLED = {
     "label",
     "guess",
     "abnormality",
+    "origin",
+    "variant",
     "clone",
     "foreground",
     "model",
@@ -185,10 +190,26 @@ def test_no_field_of_free_text_reaches_the_copy(tmp_path):
         editor.add_images([("cell.png", standin.png())])
         editor.take_proposal(1, standin.Metaphase(standin.pixels()).propose())
         editor.edit(1, "Review", lambda c: clearing.clear(counting.confirm(review.accept_rest(c)), "1"))
-        case = typed_everywhere(editor.case)
-        assert case.cells[0].slide == case.record.study_type.name == MARK
+        record = Record(
+            microscope=(MicroscopeCell("", "", 46),),
+            outside=(OutsideResult("", "", False),),
+            template=Taken(Template("", "normal", ""), ""),
+            review=(ReviewEntry(Subject(), "", "", "", "", datetime.now(UTC)),),
+            settlements=(Settlement("markers", "", "other"),),
+        )
+        case = typed_everywhere(replace(editor.case, record=record))
+        record = case.record
+        assert case.cells[0].slide == record.study_type.name == record.routing.assignee_name == MARK
+        assert record.order_id == record.review[0].comment == record.outside[0].result == MARK
         assert anonymous.write(case, editor.pixels, tmp_path / "copy.karyo").cells == 0
     assert MARK.encode() not in (tmp_path / "copy.karyo").read_bytes()
+
+
+@pytest.mark.parametrize("enter", [findings.record, variants.note])
+@pytest.mark.parametrize("text", [MARK, f"inv(1)(p22q31){MARK}", f"1qh+ {MARK}"])
+def test_an_abnormality_its_origin_and_a_variant_take_no_free_text(enter, text):
+    with pytest.raises(edits.EditError, match="cannot be read"):
+        enter(Cell(1, "cell", (FIELD,), SPREAD), [1], text)
 
 
 def test_no_signer_and_no_reason_of_theirs_reaches_the_copy(editor, tmp_path):
