@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from karyodesk.iscn.cell import Held, differences, expected_sex, ploidy_of
+from karyodesk.iscn.cell import Held, cell_karyotype, differences, expected_sex, ploidy_of
 from karyodesk.iscn.complement import Chromosome, products, replaced
 from karyodesk.iscn.karyotype import AUTOSOMES, SEX_CHROMOSOMES, Numerical, Term
 
@@ -50,6 +50,12 @@ class Population:
         """`analysed` is the number of cells in the case, anyone else's included."""
         self._cells, self._neoplastic = cells, neoplastic
         self.found = {name: _pattern(held, sex) for name, held in cells.items()}
+        # In neoplasia a cell is set against the patient's own sex chromosomes, whatever they are.
+        self._normal = {
+            name: found
+            for name, found in self.found.items()
+            if (found.normal if neoplastic else cell_karyotype(cells[name]).normal)
+        }
         self.clonal = self._clonal_parts(analysed)
         self._held = {pattern: pattern.held() for pattern in set(self.clonal.values())}
         established = self._established()
@@ -92,7 +98,8 @@ class Population:
             pairs = [names, *_grouped({name: cells[name] for name in names if self._neoplastic})]
             for first, second in (pair for pair in pairs if len(pair) == CELLS_FOR_A_GAIN):
                 kept[first] = kept[second] = replace(part, terms=cells[first].terms & cells[second].terms)
-        return kept
+        # A normal cell is taken as it is, as 46,XY among 47,XXY, unless it can count with other normal ones.
+        return kept | {n: found for n, found in self._normal.items() if kept[n] not in self._normal.values()}
 
     def _established(self) -> list[Pattern]:
         """The patterns that enough cells show."""
@@ -113,7 +120,9 @@ class Population:
 
     def _needed(self, pattern: Pattern, larger: list[Pattern]) -> int:
         """The number of cells. A pattern that is a larger clone less some chromosomes counts as a loss."""
-        if pattern.normal and (self._neoplastic or not larger):
+        if pattern in self._normal.values():
+            return 1
+        if pattern.normal:
             # A cell that has lost several chromosomes may have lost the abnormal ones among them.
             whole = any(len(self.found[name].losses) < 2 for name in self._showing(pattern))
             return 1 if whole or not any(other.terms for other in self._held) else CELLS_FOR_A_GAIN
@@ -144,7 +153,7 @@ class Population:
     def _fits(self, name: str, clones: list[Pattern]) -> bool:
         """Whether a cell without a clonal change can count with one of the clones."""
         pattern = self.clonal[name]
-        if self._neoplastic and pattern.normal:
+        if pattern.normal:
             return pattern in clones or any(self._remnant(self._cells[name], 2, clone) for clone in clones)
         return bool(clones)
 

@@ -110,7 +110,7 @@ def _numbers(case: Case) -> Numbers:
 
 
 def _all_alike(case: Case, clones: Summary) -> bool:
-    """Whether nothing hints at a second line. A normal cell among trisomic ones does, though it is a loss."""
+    """Whether nothing hints at a second line."""
     if len(clones.lines) != 1 or (clone := clones.lines[0].clone).composite or clones.single_findings:
         return False
     for cell in counted_only(case):
@@ -118,7 +118,7 @@ def _all_alike(case: Case, clones: Summary) -> bool:
         unexplained = number < clone.count.low and str(cell.id) in clones.unplaced
         if unexplained or number > clone.count.high or number == 46 != clone.count.high:
             return False
-    return not any(stray.karyotype.normal for stray in clones.random_losses)
+    return all(stray.line for stray in clones.random_losses)
 
 
 def _remarks(case: Case, clones: Summary) -> Iterator[str]:

@@ -144,3 +144,16 @@ def test_a_case_is_valid_iscn_that_counts_every_cell_once_and_agrees_with_itself
     left_out = [stray.cell for stray in (*summary.single_findings, *summary.random_losses) if not stray.line]
     assert sorted([*left_out, *(name for line in summary.lines for name in line.cells)]) == sorted(analysed)
     assert disagreements(replace(written, mosaic=""), summary) == []
+
+
+@quick
+@given(
+    st.lists(st.tuples(cells(), st.integers(1, 4)), min_size=1, max_size=4),
+    st.lists(one_of(["XX", "XY", "XY"]), min_size=1, max_size=3),
+    st.booleans(),
+)
+def test_a_normal_cell_always_counts_with_a_normal_line(kinds, sexes, neoplastic):
+    analysed = {f"{kind}.{n}": held for kind, (held, copies) in enumerate(kinds) for n in range(copies)}
+    normal = {f"normal {n}": hold(Counter((*AUTOSOMES, *AUTOSOMES, *sex))) for n, sex in enumerate(sexes)}
+    lines = summarize(analysed | normal, study=Study(neoplastic)).lines
+    assert normal.keys() <= {name for line in lines if line.clone.normal for name in line.cells}

@@ -307,7 +307,7 @@ def test_markers_are_a_clone_only_on_the_readers_word():
     assert (result(same).karyotype, kinds(same)) == ("mos 47,XY,+mar[2]/46,XY[18]", [])
     first, second = findings.name_marker(marked), findings.record(marked, [47], findings.new_marker(same))
     assert result(study(first, first, first, second, second)).karyotype == "mos 47,XY,+mar1[3]/47,XY,+mar2[2]"
-    assert kinds(study(first, first, marked)) == ["markers"]
+    assert kinds(study(first, first, marked)) == ["markers", "few_normal"]
     assert result(study(marked)).karyotype == "47,XY,+mar[1]"
 
 

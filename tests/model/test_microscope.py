@@ -102,3 +102,16 @@ def test_no_cell_counts_twice():
     captured = replace(case.cells[0], slide="1", coordinates="K0")
     assert "same_place" in kinds(replace(case, cells=(captured,)))
     assert "same_place" not in kinds(replace(case, cells=(replace(captured, excluded=True),)))
+
+
+@pytest.mark.parametrize(
+    ("abnormal", "normal", "asked"),
+    [("46,XY,t(9;22)(q34;q11.2)", 1, False), ("47,XY,+21", 2, True), ("47,XY,+21", 3, False)],
+)
+def test_normal_cells_make_a_mosaic_and_are_asked_about_if_a_loss_could_explain_them(abnormal, normal, asked):
+    entered = with_entries(case_of(), *["46,XY"] * normal, analysed=True)
+    for case in (entered, case_of(*[reviewed()] * normal)):
+        case = with_entries(case, *[abnormal] * 3, analysed=True)
+        assert result(case).karyotype == f"mos {abnormal}[3]/46,XY[{normal}]"
+        assert ("few_normal" in kinds(case)) == asked
+        assert "few_normal" not in kinds(replace(case, record=replace(case.record, study_type=NEOPLASTIC)))

@@ -65,7 +65,7 @@ def test_a_cell_with_an_extra_chromosome_excludes_no_mosaicism():
         assert (found.karyotype, found.mosaicism_excluded) == ("46,XY[20]", None)
         assert kinds(found) == ["above_clone" if odd is counted else "single_finding"]
     found = result_of(*[reviewed([*NORMAL, "8"])] * 19, reviewed())
-    assert (found.karyotype, found.mosaicism_excluded) == ("47,XY,+8[20]", None)
+    assert (found.karyotype, found.mosaicism_excluded) == ("mos 47,XY,+8[19]/46,XY[1]", None)
 
 
 def test_cells_that_hint_at_a_monosomic_line_exclude_no_mosaicism():

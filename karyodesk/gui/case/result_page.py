@@ -146,9 +146,19 @@ class ResultPage(QWidget):
         self.karyotype.show_result(found)
         self.counted.show_lines(found.lines)
         self.counted.setVisible(bool(self.counted.list.rows))
-        self.basis.setText("\n".join([*_basis(found), *found.remarks, *_at_microscope(record)]))
+        said = *self._as_signed(found), *_basis(found), *found.remarks, *_at_microscope(record)
+        self.basis.setText("\n".join(said))
         self.interpretation.follow()
         self.limitations.follow()
+
+    def _as_signed(self, found: Result) -> list[str]:
+        """An earlier version may have drawn another karyotype from the same cells."""
+        if not ((editor := self._session.editor) and editor.file.is_signed):
+            return []
+        signed = editor.signatures.revisions[-1]
+        if signed.content.karyotype == found.karyotype:
+            return []
+        return [f"{signed.title} was signed as {signed.content.karyotype}, which stands until it is amended."]
 
 
 def _at_microscope(record: Record) -> list[str]:

@@ -88,6 +88,8 @@ def _of_cells(case: Case) -> Iterator[Check]:
             yield about("nothing_reviewed")
         yield from identity.sexes(case, found)
         yield from changes.checks(human, found)
+        if not case.record.study_type.neoplastic:
+            yield from changes.few_normal(human, found)
         yield from aside.checks(human, found)
         yield from removed.checks(case, human, found)
         yield from bands.flags(case, found)

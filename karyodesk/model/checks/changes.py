@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from karyodesk.iscn.cell import held_by
+from karyodesk.iscn.clonality import CELLS_FOR_A_LOSS
 from karyodesk.iscn.clones import Summary
 from karyodesk.iscn.complement import Chromosome, complement
 from karyodesk.iscn.karyotype import Change, Clone
@@ -27,6 +29,15 @@ def checks(cells: Sequence[Cell], summary: Summary) -> Iterator[Check]:
     questions = [*_near_breakpoints(cells), *_markers(cells), *_recurring(unlike, found)]
     yield from questions
     yield from _single_findings(cells, summary, found, questions)
+
+
+def few_normal(cells: Sequence[Cell], summary: Summary) -> Iterator[Check]:
+    """A trisomic cell that has lost the third copy in spreading looks normal, and would make a mosaic."""
+    for line in summary.lines:
+        sources = [other for other in summary.lines if held_by(line.clone) < held_by(other.clone)]
+        if line.clone.normal and len(line.cells) < CELLS_FOR_A_LOSS and sources:
+            own = (cell for cell in cells if str(cell.id) in line.cells)
+            yield about("few_normal", own, (), [line.name, sources[0].name])
 
 
 def _speaks_for_itself(cell: Cell) -> bool:

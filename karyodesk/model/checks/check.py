@@ -27,6 +27,7 @@ REASONS: dict[Kind, tuple[Reason, ...]] = {
     "many_gains": ("misread", "too_poor"),
     "many_losses": ("broken", "too_poor"),
     "repeated_loss": ("lost_in_spreading", "not_clonal"),
+    "few_normal": ("intact", "no_more_cells"),
     "single_finding": ("not_clonal",),
     "near_breakpoints": ("different",),
     "markers": ("different",),

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from karyodesk.editor import review
 from karyodesk.gui.case.settle_form import SettleForm
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
-from karyodesk.model import edits, findings, summary, tally
+from karyodesk.model import edits, findings, report, summary, tally
 from karyodesk.model.result import result
 from karyodesk.model.status import status
 from tests import signers, simulated
@@ -163,3 +163,19 @@ def test_a_signed_case_shows_what_was_signed_though_later_rules_read_its_markers
     hand.keys("Ctrl+3")
     shown = hand.window.case_screen.result.karyotype
     assert shown.field.text() == "mos 47,XY,+mar[2]/46,XY[3]" and "now give 46,XY[5]" in shown.origin.text()
+
+
+def test_a_revision_stands_as_signed_where_the_cells_now_give_another_karyotype(study, monkeypatch):
+    hand = study("47,XX,+21", "47,XX,+21", "46,XX")
+    editor, then = hand.session.editor, "47,XX,+21[3]"
+    editor.set_record("Edit", replace(editor.case.record, patient="Test Patient", interpretation="Trisomy."))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(report, "result", lambda case: replace(result(case), karyotype=then))
+        signed = signers.issue(editor)
+    hand.keys("Ctrl+W")
+    hand.drop(editor.path)
+    signatures = hand.session.editor.signatures
+    assert signatures.current(signers.LETTERHEAD) == signed and signed.content.karyotype == then
+    assert not signatures.has_unsigned_changes
+    hand.keys("Ctrl+3")
+    assert f"Revision 1 was signed as {then}" in hand.window.case_screen.result.basis.text()
