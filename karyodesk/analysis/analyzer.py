@@ -35,7 +35,7 @@ from karyodesk.model.proposal import (
 )
 from karyodesk.resources import MODELS
 
-NETWORKS = ("surveyor", "segmenter", "classifier", "axis-free")  # their folders
+NETWORKS = ("surveyor", "segmenter", "classifier", "axis-free", "anomaly")  # their folders
 UNSURE = 0.6  # the sureness under which the reader is warned
 
 
@@ -130,9 +130,10 @@ class Metaphase:
         strips = Strips(self._pixels, self.survey, sheet.outlines)
         reader = Reader(self._ensemble_for(sheet.outlines), strips, sheet.outlines, self._stain, up=UP)
         placed, strays = (
-            tuple(Proposal(o, as_placed(sheet, o, r)) for o, r in zip(group, reader.read(group), strict=True))
+            self._finished(reader, group)
             for group in (sheet.outlines, sheet.strays)
         )
+        self._detected = reader.stain
         return CellProposal(reader.stain, sheet.dark_field, strips.width, placed, strays)
 
     def read(self, outlines: Sequence[Outline], cell: Sequence[Outline]) -> list[Reading]:
@@ -152,12 +153,14 @@ class Metaphase:
         return self._read(strips, outlines, here)
 
     def _read(self, strips: Strips, outlines: Sequence[Outline], cell: Sequence[Outline]) -> list[Reading]:
-        readings = Reader(self._ensemble_for(cell), strips, cell, self._stain or self._detected).read(
-            outlines
-        )
+        reader = Reader(self._ensemble_for(cell), strips, cell, self._stain or self._detected)
+        return [p.reading for p in self._finished(reader, outlines)]
+
+    def _finished(self, reader: Reader, outlines: Sequence[Outline]) -> tuple[Proposal, ...]:
+        readings = reader.read(outlines)
         if isinstance(self._sheet, Sheet):
-            return [as_placed(self._sheet, *pair) for pair in zip(outlines, readings, strict=True)]
-        return readings
+            readings = [as_placed(self._sheet, *pair) for pair in zip(outlines, readings, strict=True)]
+        return reader.with_features(list(map(Proposal, outlines, readings)))
 
     def trace(self, point: Point) -> Outline | None:
         """The chromosome under a click; None on bare background."""

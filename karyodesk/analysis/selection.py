@@ -46,8 +46,17 @@ class Selection:
             if more:
                 self._choose([*self.alone, *more])
         chosen = [Proposal(h.outline, reading) for h, reading in self._chosen.items()]
-        self.chromosomes = self._reader.as_paired([p for p in chosen if not is_debris(p.reading)])
-        self.set_aside = tuple(p for p in chosen if is_debris(p.reading) and p.reading.debris < PLAIN_DEBRIS)
+        counted = self._reader.as_paired([p for p in chosen if not is_debris(p.reading)])
+        aside = [p for p in chosen if is_debris(p.reading) and p.reading.debris < PLAIN_DEBRIS]
+        others = [other for ways in self._clusters for other in _alternatives(ways, self._in_context)]
+        instead = list({p.outline: p for other in others for p in other.proposals}.values())
+        read = {p.outline: p for p in self._reader.with_features([*counted, *aside, *instead])}
+
+        def compared(group: Sequence[Proposal]) -> tuple[Proposal, ...]:
+            return tuple(read[p.outline] for p in group)
+
+        self.chromosomes, self.set_aside = compared(counted), compared(aside)
+        self.alternatives = tuple(replace(other, proposals=compared(other.proposals)) for other in others)
 
     def _choose(self, hypotheses: Sequence[Hypothesis]) -> None:
         """Reads the outlines that are new, and chooses the cell again."""
@@ -79,10 +88,6 @@ class Selection:
     def sureness(self) -> float:
         """About the share of the proposals that are whole and of the class that they look like."""
         return sum(p.reading.sureness for p in self.chromosomes) / max(len(self.chromosomes), 1)
-
-    @property
-    def alternatives(self) -> tuple[Separation, ...]:
-        return tuple(other for ways in self._clusters for other in _alternatives(ways, self._in_context))
 
 
 def _supported(

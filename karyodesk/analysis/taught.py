@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -99,8 +100,8 @@ def unpack(tensors: dict[str, Array], shipped: Ensemble) -> Ensemble:
     own = {name: t for name, t in tensors.items() if not name.startswith(AXIS_FREE)}
     strips = _checked(ClassifierNetwork(), own)
     if not other:
-        return Ensemble(strips, shipped.axis_free, strips_alone=True)
-    return Ensemble(strips, _checked(AxisFreeNetwork(), other))
+        return replace(shipped, strips=strips, strips_alone=True)
+    return replace(shipped, strips=strips, axis_free=_checked(AxisFreeNetwork(), other))
 
 
 def _checked(network: Network, tensors: dict[str, Array]) -> Network:

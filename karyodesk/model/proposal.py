@@ -47,6 +47,14 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Features:
+    """What the anomaly network keeps of a chromosome, to compare it with any homologue that it is given."""
+
+    weights: int = 0  # a checksum of those that read it
+    values: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
 class Reading:
     """What the classifier reads from one outline, before the rest of the cell is heard."""
 
@@ -62,6 +70,7 @@ class Reading:
     rearranged: float = 0.0  # probability that its bands are not those of any normal chromosome
     odd_span: tuple[float, float] = (0.0, 1.0)  # where they differ, as fractions of the axis
     place: Place | None = None  # where the image is a finished sheet
+    features: Features = Features()
 
     @property
     def likeliest(self) -> str:

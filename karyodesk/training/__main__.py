@@ -8,12 +8,14 @@ from typing import Any
 import torch
 from torch import nn
 
+from karyodesk.analysis.classification.anomaly_network import AnomalyNetwork
 from karyodesk.analysis.classification.axis_free import AxisFreeNetwork
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.foreground.surveyor import SurveyorNetwork
 from karyodesk.analysis.layers import WEIGHTS, device, restore_weights
 from karyodesk.analysis.separation.network import SegmenterNetwork
 from karyodesk.resources import MODELS
+from karyodesk.training.anomaly import recipe as anomaly
 from karyodesk.training.axis_free import recipe as axis_free
 from karyodesk.training.classifier import recipe as classifier
 from karyodesk.training.command import start
@@ -28,6 +30,7 @@ RECIPES: dict[str, tuple[Callable[[], nn.Module], Any]] = {
     "segmenter": (SegmenterNetwork, segmenter),
     "classifier": (ClassifierNetwork, classifier),
     "axis-free": (AxisFreeNetwork, axis_free),
+    "anomaly": (AnomalyNetwork, anomaly),
 }
 # The boxed cells that the first segmenter learns from, and those that it then outlines.
 FIRST_BOXED, SECOND_BOXED = slice(0, 2400, 3), (slice(0, 800), slice(-700, None))
@@ -48,12 +51,16 @@ def main() -> None:
     del boxed[HELD_OUT]
     work, name, jobs = arguments.work, arguments.network, arguments.jobs
     material = Material(work, jobs)
-    material.add_labelled(boxed[FIRST_BOXED] + masked)
-    if arguments.shipped:
+    if name == "anomaly":
+        material.add_proposed(masked + boxed)
+        _fit(name, "final", work, jobs, MODELS / name if arguments.shipped else None)
+    elif arguments.shipped:
+        material.add_labelled(boxed[FIRST_BOXED] + masked)
         material.harvest(masked + boxed, MODELS / "segmenter")
         material.complete(masked + boxed, MODELS / "classifier")
         _fit(name, "final", work, jobs, MODELS / name)
     else:
+        material.add_labelled(boxed[FIRST_BOXED] + masked)
         # Each segmenter outlines more boxes for the next, and shows the classifier its own mistakes.
         material.harvest(early, _train("segmenter", "first", work, jobs))
         oriented = _train("classifier", "second", work, jobs)

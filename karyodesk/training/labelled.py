@@ -4,7 +4,7 @@ import gzip
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,8 @@ class LabelledCell:
     exact: bool  # each label is one whole chromosome
     labels: list[dict[str, Any]]
     box_margin: tuple[int, ...] | None  # left, top, right, bottom; None where the labels are masks
+    finding: str = field(default="normal", kw_only=True)
+    involved: frozenset[str] = field(default=frozenset(), kw_only=True)  # rearranged in any cell of its case
 
     def pixels(self) -> Array:
         return images.read(self.path)[1]
@@ -58,7 +60,9 @@ def load_split(data: Path, source: str, split: str) -> list[LabelledCell]:
     labels = defaultdict(list)
     for label in coco["annotations"]:
         labels[label["image_id"]].append(label)
-    info = coco["info"]
+    info, involved = coco["info"], defaultdict[str, set[str]](set)
+    for image in coco["images"]:
+        involved[image["case"]].update(image.get("involved", ()))
     return [
         LabelledCell(
             source,
@@ -67,6 +71,8 @@ def load_split(data: Path, source: str, split: str) -> list[LabelledCell]:
             image.get("instances_exact", True),
             labels[image["id"]],
             tuple(info["box_margin"]) if info["match"] == "box" else None,
+            finding=image["finding"],
+            involved=frozenset(involved[image["case"]]),
         )
         for image in coco["images"]
     ]

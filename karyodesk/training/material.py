@@ -1,7 +1,7 @@
 """What the recipes learn from, as files in a work folder. Whatever is there already is kept."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,15 +10,17 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from karyodesk.analysis.analyzer import Analyzer
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.layers import load_weights
 from karyodesk.analysis.separation.network import SegmenterNetwork
+from karyodesk.training.anomaly import examples as anomaly
 from karyodesk.training.axis_free.examples import from_spread
 from karyodesk.training.classifier import examples
 from karyodesk.training.classifier.recipe import orient
 from karyodesk.training.harvest import harvest
 from karyodesk.training.labelled import RESTAINED, RESTYLED, LabelledCell
-from karyodesk.training.other_labs.cells import can_donate, make
+from karyodesk.training.other_labs.cells import FEWEST_DONORS, can_donate, make
 from karyodesk.training.other_labs.examples import RestyledExamples
 from karyodesk.training.other_labs.restained import restain
 from karyodesk.training.segmenter import spreads
@@ -49,6 +51,34 @@ class Material:
         self._each(RESTYLED, partial(self._restyle, network, strips), range(RESTYLED_CELLS))
         repeated = [cell for cell in cells for _ in range(RESTAININGS.get(cell.source, 0))]
         self._each(RESTAINED, partial(self._restain, network), list(enumerate(repeated)))
+
+    def add_proposed(self, cells: Sequence[LabelledCell]) -> None:
+        """What the anomaly network learns from: the cells as the shipped engine proposes them, and restyled."""
+        cells = [cell for cell in cells if cell.exact and cell.finding != "other"]
+        repeated = [cell for cell in cells for _ in range(RESTAININGS.get(cell.source, 0))]
+        named = [(cell.path.stem, cell) for cell in cells] + [
+            (str(n), cell) for n, cell in enumerate(repeated)
+        ]
+        self._each("proposed", self._propose, named)
+        real = [sorted((self._work / "anomaly" / source).glob("*.npy")) for source in DONORS]
+        self._each(RESTYLED, partial(self._restyle_changed, real), range(RESTYLED_CELLS))
+
+    def _propose(self, named: tuple[str, LabelledCell]) -> None:
+        """A cell that has a number for its name is restained."""
+        name, cell = named
+        if not (
+            path := self._place("anomaly", RESTAINED if name.isdecimal() else cell.source, f"{name}.npy")
+        ).exists():
+            cell = restain(np.random.default_rng(int(name)), cell) if name.isdecimal() else cell
+            examples.save(anomaly.proposed(_analyzer(), cell), path)
+
+    def _restyle_changed(self, real: Sequence[Sequence[Path]], number: int) -> None:
+        if not (path := self._place("anomaly", RESTYLED, f"{number}.npy")).exists():
+            rng = np.random.default_rng(number)
+            files = real[rng.choice(len(DONORS), p=list(DONORS.values()))]
+            rows = np.load(files[int(rng.integers(len(files)))])
+            if np.sum(rows["state"] == anomaly.SOUND) >= FEWEST_DONORS:
+                examples.save(anomaly.restyled(rng, rows), path)
 
     def _add_labelled(self, cell: LabelledCell) -> None:
         if cell.exact and not (path := self._of(cell, "segmenter/labelled", ".npz")).exists():
@@ -97,6 +127,11 @@ class Material:
     def _place(self, folder: str, source: str, name: str) -> Path:
         (self._work / folder / source).mkdir(parents=True, exist_ok=True)
         return self._work / folder / source / name
+
+
+@cache
+def _analyzer() -> Analyzer:
+    return Analyzer(threads=1)
 
 
 def _share(name: str, work: Callable[[Item], None], items: Sequence[Item], quiet: bool) -> None:

@@ -45,11 +45,11 @@ def _turned(reading: Reading, options: Sequence[AxisReading], ways: Array) -> Re
         axis=tuple((row, column) for row, column in option.axis[::step].round(2).tolist()),
         centromeres=_peaks(option.chances.centromere[::step]),
         upright=float(ways.max() / ways[index].sum()),
-        odd_span=_span(option.chances.odd[::step]),
+        odd_span=odd_span(option.chances.odd[::step]),
     )
 
 
-def _span(odd: Array) -> tuple[float, float]:
+def odd_span(odd: Array) -> tuple[float, float]:
     """The stretch around the oddest row that is at least half as odd."""
     peak, plain = odd.argmax(), np.flatnonzero(odd < odd.max() / 2)
     run = np.array([plain[plain < peak].max(initial=-1) + 1, plain[plain > peak].min(initial=len(odd))])

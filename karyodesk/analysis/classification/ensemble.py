@@ -1,8 +1,9 @@
-"""The two classifiers, which answer as one. They seldom make the same mistake on an unfamiliar chromosome."""
+"""The networks that read an outline. The two classifiers answer as one, and seldom make the same mistake."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+from karyodesk.analysis.classification.anomaly_network import AnomalyNetwork
 from karyodesk.analysis.classification.axis_free import AxisFreeNetwork
 from karyodesk.analysis.classification.network import ClassifierNetwork
 from karyodesk.analysis.layers import device, load_weights
@@ -12,6 +13,7 @@ from karyodesk.analysis.layers import device, load_weights
 class Ensemble:
     strips: ClassifierNetwork
     axis_free: AxisFreeNetwork
+    anomaly: AnomalyNetwork
     # A lab profile of format 1 taught the strips alone, and taught them any stain as it came.
     strips_alone: bool = False
 
@@ -20,4 +22,5 @@ class Ensemble:
         return cls(
             load_weights(ClassifierNetwork(), models / "classifier").to(device()),
             load_weights(AxisFreeNetwork(), models / "axis-free").to(device()),
+            load_weights(AnomalyNetwork(), models / "anomaly").to(device()),
         )

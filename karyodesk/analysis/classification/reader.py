@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from karyodesk.analysis.arrays import Array
+from karyodesk.analysis.classification.anomaly_network import read_features
 from karyodesk.analysis.classification.axes import AxisReading, as_classed, reading_of
 from karyodesk.analysis.classification.axis_free import BANDING, G_BANDS, SEEN_BANDINGS
 from karyodesk.analysis.classification.chances import Chances, chances
@@ -80,6 +81,13 @@ class Reader:
             return replace(p, reading=as_classed(p.reading, options, given.label)) if options else p
 
         return tuple(map(turned, cell, assign([p.reading for p in cell])))
+
+    def with_features(self, proposals: Sequence[Proposal]) -> tuple[Proposal, ...]:
+        """Ready to be compared with their homologues. A ring is known by its shape, and needs none."""
+        asked = [p for p in proposals if p.reading.rearranged < 1]
+        found = read_features(self._ensemble.anomaly, self.strips, asked, reverse=self._told == "R")
+        read = {p.outline: reading for p, reading in zip(asked, found, strict=True)}
+        return tuple(replace(p, reading=read.get(p.outline, p.reading)) for p in proposals)
 
     def _at_a_glance(self, outlines: Sequence[Outline]) -> dict[Outline, list[AxisReading]]:
         """Those that one look at one strip settles: plainly a normal chromosome, or plainly none."""

@@ -6,11 +6,13 @@ import numpy as np
 from scipy.special import expit
 
 from karyodesk.analysis.fitted import Signs, chances, log_odds
+from karyodesk.analysis.pairing.comparison import compared
 from karyodesk.analysis.shape.axis import arc_length
 from karyodesk.model.proposal import CLASSES, Reading
 
 FLAGGED = 0.5
 _ODDEST_USUAL = -5.0  # a familiar cell's median log odds lie under this
+_BOLDER = 2.0  # by how much the anomaly network's log odds usually exceed the classifier's
 
 
 def anomalies(readings: Sequence[Reading], labels: Sequence[str]) -> list[float]:
@@ -23,10 +25,11 @@ def anomalies(readings: Sequence[Reading], labels: Sequence[str]) -> list[float]
 
 
 def signs(readings: Sequence[Reading], labels: Sequence[str]) -> Signs:
-    odd = log_odds([r.rearranged for r in readings])
-    odd -= max(
-        np.median(odd) - _ODDEST_USUAL, 0
-    )  # in an unfamiliar stain, every chromosome looks a little odd
+    alone, beside = log_odds([r.rearranged for r in readings]), compared(readings, labels)
+    # The two networks have an equal say: each generator of test changes favours one of them.
+    odd = (alone + np.where(np.isnan(beside), alone + _BOLDER, beside)) / 2
+    # In an unfamiliar stain, every chromosome looks a little odd.
+    odd -= max(np.median(odd) - _ODDEST_USUAL, 0)
     length = np.log([arc_length(np.array(r.axis).reshape(-1, 2)) + 1 for r in readings])
     homologous = (np.array(labels)[:, None] == np.array(labels)) & ~np.eye(len(labels), dtype=bool)
     paired = homologous.any(axis=1)

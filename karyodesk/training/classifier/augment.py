@@ -46,6 +46,13 @@ class Batch:
     odd: Array  # (B, ROWS): the rows that are not as in a normal chromosome
     marker: Array
 
+    @classmethod
+    def plain(cls, strip: Array, sizes: Array, kind: int) -> "Batch":
+        """Of one strip that has no labels to keep in step."""
+        label, inverted, stain = np.full((3, 1), UNKNOWN)
+        rows = np.zeros((1, 2, ROWS)), np.zeros((1, ROWS)), np.zeros(1, bool)
+        return cls(strip[None], sizes[None].copy(), label, inverted, np.array([kind]), stain, *rows)
+
 
 def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
     """Examples 0 and 1, 2 and 3 and so on should share a cell, or a graft would show by its stain alone."""
@@ -74,17 +81,7 @@ def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
             strip = _rearrange(rng, batch, index, strip, waists[index], arm)
         else:
             strip = _soften(rng, strip)
-        if not batch.marker[index] and rng.random() < diet.condensed / (2 if kind[index] == DEBRIS else 1):
-            strip = _condense(rng, batch, index, strip)
-            strip = _prepare(rng, strip, _rows_a_width(batch, index))
-            if kind[index] == WHOLE and not odd[index].any():
-                strip = _askew(rng, batch, index, strip)
-            strip, strength = _reshape(rng, batch, index, strip), 1.0
-        else:
-            strip, strength = _reshape(rng, batch, index, strip), 0.45
-        if whole[index] and rng.random() < diet.soiled:
-            strip = _soil(rng, strip, _rows_a_width(batch, index))
-        strips[index] = _restain(rng, strip, strength, _rows_a_width(batch, index)), strip[..., 1]
+        strips[index] = vary(rng, rng, batch, index, strip, diet)
     batch.sizes += rng.normal(0, (0.025, 0.035, 0.08), batch.sizes.shape)
     turned, mirrored = rng.random((2, len(examples))) < 0.5
     strips[turned] = strips[turned, :, ::-1]
@@ -93,6 +90,24 @@ def augment(rng: np.random.Generator, examples: Array, diet: Diet) -> Batch:
     batch.odd[turned] = batch.odd[turned, ::-1]
     inverted[turned & (inverted != UNKNOWN)] ^= 1
     return batch
+
+
+def vary(
+    rng: np.random.Generator, look: np.random.Generator, batch: Batch, index: int, strip: Array, diet: Diet
+) -> tuple[Array, Array]:
+    """Its density and mask. `look` draws what the chromosomes of one cell have in common."""
+    kind = batch.kind[index]
+    if not batch.marker[index] and look.random() < diet.condensed / (2 if kind == DEBRIS else 1):
+        strip = _condense(look, batch, index, strip)
+        strip = _prepare(look, strip, _rows_a_width(batch, index))
+        if kind == WHOLE and not batch.odd[index].any():
+            strip = _askew(rng, batch, index, strip)
+        strip, strength = _reshape(rng, batch, index, strip), 1.0
+    else:
+        strip, strength = _reshape(rng, batch, index, strip), 0.45
+    if (kind == WHOLE or batch.odd[index].any()) and rng.random() < diet.soiled:
+        strip = _soil(rng, strip, _rows_a_width(batch, index))
+    return _restain(look, strip, strength, _rows_a_width(batch, index)), strip[..., 1]
 
 
 def _rows_a_width(batch: Batch, index: int) -> float:

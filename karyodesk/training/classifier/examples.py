@@ -43,8 +43,11 @@ def example(
         if "up" in cell.labels[owner]:
             towards_p = _cosine(axis, cell.labels[owner]["up"])
             inverted = int(towards_p < 0) if abs(towards_p) > 0.3 else UNKNOWN
-    packed = np.clip((strip - LOW) / STEP + 0.5, 0, 255)
-    return np.array((packed, sizes, label, inverted, kind, STAINS.index(cell.stain)), EXAMPLE)
+    return np.array((packed(strip), sizes, label, inverted, kind, STAINS.index(cell.stain)), EXAMPLE)
+
+
+def packed(strip: Array) -> Array:
+    return np.asarray(np.clip((strip - LOW) / STEP + 0.5, 0, 255))
 
 
 def whole(cell: LabelledCell, strips: Strips, outline: Outline, owner: int) -> list[Array]:

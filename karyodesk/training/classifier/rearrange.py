@@ -85,13 +85,13 @@ def rearrange(
         gained = min(rng.uniform(0.14, 0.5), donor.length) / donor.scale
         begin = donor.stop - np.sign(donor.stop - donor.start) * gained
         parts, change = [head, Stretch(donor.strip, begin, donor.stop, donor.scale)], (start, 9.0)
-    made = _splice(parts, host, change, rng.uniform(*SEAM) / widths)
+    made = splice(parts, host, change, rng.uniform(*SEAM) / widths)
     if turned:
         return Derivative(made.strip[::-1], made.length, ROWS - 1 - made.origin[::-1], made.odd[::-1])
     return made
 
 
-def _splice(parts: list[Stretch], host: Array, change: tuple[float, float], seam: float) -> Derivative:
+def splice(parts: list[Stretch], host: Array, change: tuple[float, float], seam: float) -> Derivative:
     ends = np.cumsum([0, *(part.length for part in parts)])
     place = ALONG * ends[-1]
     bounds = [-np.inf, *ends[1:-1], np.inf]

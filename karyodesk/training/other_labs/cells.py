@@ -17,7 +17,7 @@ from karyodesk.training.other_labs.camera import photograph
 from karyodesk.training.other_labs.preparation import WIDTH, Donor, Preparation, Prepared, log_stain, prepare
 
 REARRANGED = 0.05  # the share of the chromosomes
-_FEWEST = 36  # chromosomes, with their p ends known
+FEWEST_DONORS = 36  # chromosomes, with their p ends known
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def donors_of(examples: Array) -> list[Donor]:
 
 
 def can_donate(examples: Array) -> bool:
-    return int(np.sum((examples["kind"] == WHOLE) & (examples["inverted"] != UNKNOWN))) >= _FEWEST
+    return int(np.sum((examples["kind"] == WHOLE) & (examples["inverted"] != UNKNOWN))) >= FEWEST_DONORS
 
 
 def make(rng: np.random.Generator, examples: Array) -> MadeCell:
@@ -57,7 +57,12 @@ def make(rng: np.random.Generator, examples: Array) -> MadeCell:
         else d
         for d in normal
     ]
-    donors.sort(key=lambda donor: -donor.length)
+    return lay_out(rng, donors, how)
+
+
+def lay_out(rng: np.random.Generator, donors: list[Donor], how: Preparation) -> MadeCell:
+    """Those that find no room are left out."""
+    donors = sorted(donors, key=lambda donor: -donor.length)
     stains = np.stack([log_stain(donor.strip) for donor in donors])
     inner = stains[np.stack([donor.strip[..., 1] for donor in donors]) > 0.9]
     # Some of what sets a whole chromosome apart is uneven light, or another that lies across it.

@@ -27,16 +27,16 @@ class RestyledExamples:
         inside = np.concatenate([cell.pixels[o.window][o.mask] for o in cell.outlines])
         level = max(float(np.median(cell.pixels) - np.median(inside)), 4.0) / USUAL_LEVEL
         self._survey = Survey(False, SURVEY_GAUGES * gauge(cell.outlines), level, (0.0, 0.0))
-        self._strips = Strips(cell.pixels, self._survey, cell.outlines)
+        self.cutter = Strips(cell.pixels, self._survey, cell.outlines)
         self._ups = [(axis[0] - axis[-1]) / np.hypot(*(axis[0] - axis[-1])) for axis in cell.axes]
 
     def cut_outs(self) -> Array:
         labels = [donor.label for donor in self._cell.donors]
         known = zip(self._cell.outlines, labels, self._ups, strict=True)
-        return cut_outs(self._strips, self._cell.stain, list(known))
+        return cut_outs(self.cutter, self._cell.stain, list(known))
 
     def strips(self, rng: np.random.Generator) -> list[Array]:
-        made, strips = self._cell, self._strips
+        made, strips = self._cell, self.cutter
         labels = [
             {"category_id": d.label + 1, "up": up[::-1]} for d, up in zip(made.donors, self._ups, strict=True)
         ]

@@ -26,6 +26,7 @@ class Donor:
     length: float  # over that of a typical chromosome of its cell
     centromere: float
     normal: bool = True
+    odd: tuple[float, float] = (0.0, 0.0)  # the stretch that holds its change, where that is known
 
 
 @dataclass(frozen=True)
