@@ -129,10 +129,7 @@ class Metaphase:
     def _as_laid_out(self, sheet: Sheet) -> CellProposal:
         strips = Strips(self._pixels, self.survey, sheet.outlines)
         reader = Reader(self._ensemble_for(sheet.outlines), strips, sheet.outlines, self._stain, up=UP)
-        placed, strays = (
-            self._finished(reader, group)
-            for group in (sheet.outlines, sheet.strays)
-        )
+        placed, strays = (self._finished(reader, group) for group in (sheet.outlines, sheet.strays))
         self._detected = reader.stain
         return CellProposal(reader.stain, sheet.dark_field, strips.width, placed, strays)
 

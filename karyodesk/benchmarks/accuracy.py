@@ -45,7 +45,12 @@ def load(split: Path) -> dict[Path, scoring.Truth]:
         margin = info["box_margin"] if info["match"] == "box" else None
         cells = {
             split.parent / image["file_name"]: scoring.Truth(
-                labels[image["id"]], image["finding"], image.get("involved", ()), info["iou"], margin
+                labels[image["id"]],
+                image["finding"],
+                image.get("involved", ()),
+                info["iou"],
+                margin,
+                image.get("case", image["file_name"]),
             )
             for image in content["images"]
         }

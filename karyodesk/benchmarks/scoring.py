@@ -31,6 +31,7 @@ class Truth:
     involved: Sequence[str]  # the classes of a structural finding
     least_iou: float
     box_margin: Sequence[float] | None  # left, top, right, bottom; None where the labels are masks
+    case: str = ""
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def load_split(data: Path, source: str, split: str) -> list[LabelledCell]:
         labels[label["image_id"]].append(label)
     info, involved = coco["info"], defaultdict[str, set[str]](set)
     for image in coco["images"]:
-        involved[image["case"]].update(image.get("involved", ()))
+        involved[image.get("case", "")].update(image.get("involved", ()))
     return [
         LabelledCell(
             source,
@@ -71,8 +71,8 @@ def load_split(data: Path, source: str, split: str) -> list[LabelledCell]:
             image.get("instances_exact", True),
             labels[image["id"]],
             tuple(info["box_margin"]) if info["match"] == "box" else None,
-            finding=image["finding"],
-            involved=frozenset(involved[image["case"]]),
+            finding=image.get("finding", "normal"),
+            involved=frozenset(involved[image.get("case", "")]),
         )
         for image in coco["images"]
     ]

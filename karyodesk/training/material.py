@@ -49,28 +49,24 @@ class Material:
         self._each("cut out", partial(self._cut_out, network), cells)
         strips = [sorted((self._work / "classifier").glob(f"*/{source}/*.npy")) for source in DONORS]
         self._each(RESTYLED, partial(self._restyle, network, strips), range(RESTYLED_CELLS))
-        repeated = [cell for cell in cells for _ in range(RESTAININGS.get(cell.source, 0))]
-        self._each(RESTAINED, partial(self._restain, network), list(enumerate(repeated)))
+        self._each(RESTAINED, partial(self._restain, network), _to_restain(cells))
 
     def add_proposed(self, cells: Sequence[LabelledCell]) -> None:
-        """What the anomaly network learns from: the cells as the shipped engine proposes them, and restyled."""
+        """For the anomaly network: the cells as the shipped engine proposes them, and restyled."""
         cells = [cell for cell in cells if cell.exact and cell.finding != "other"]
-        repeated = [cell for cell in cells for _ in range(RESTAININGS.get(cell.source, 0))]
-        named = [(cell.path.stem, cell) for cell in cells] + [
-            (str(n), cell) for n, cell in enumerate(repeated)
-        ]
-        self._each("proposed", self._propose, named)
+        self._each("proposed", self._propose, cells)
+        self._each(RESTAINED, self._propose_restained, _to_restain(cells))
         real = [sorted((self._work / "anomaly" / source).glob("*.npy")) for source in DONORS]
         self._each(RESTYLED, partial(self._restyle_changed, real), range(RESTYLED_CELLS))
 
-    def _propose(self, named: tuple[str, LabelledCell]) -> None:
-        """A cell that has a number for its name is restained."""
-        name, cell = named
-        if not (
-            path := self._place("anomaly", RESTAINED if name.isdecimal() else cell.source, f"{name}.npy")
-        ).exists():
-            cell = restain(np.random.default_rng(int(name)), cell) if name.isdecimal() else cell
+    def _propose(self, cell: LabelledCell) -> None:
+        if not (path := self._of(cell, "anomaly", ".npy")).exists():
             examples.save(anomaly.proposed(_analyzer(), cell), path)
+
+    def _propose_restained(self, numbered: tuple[int, LabelledCell]) -> None:
+        number, real = numbered
+        if not (path := self._place("anomaly", RESTAINED, f"{number}.npy")).exists():
+            examples.save(anomaly.proposed(_analyzer(), restain(np.random.default_rng(number), real)), path)
 
     def _restyle_changed(self, real: Sequence[Sequence[Path]], number: int) -> None:
         if not (path := self._place("anomaly", RESTYLED, f"{number}.npy")).exists():
@@ -127,6 +123,10 @@ class Material:
     def _place(self, folder: str, source: str, name: str) -> Path:
         (self._work / folder / source).mkdir(parents=True, exist_ok=True)
         return self._work / folder / source / name
+
+
+def _to_restain(cells: Sequence[LabelledCell]) -> list[tuple[int, LabelledCell]]:
+    return list(enumerate(cell for cell in cells for _ in range(RESTAININGS.get(cell.source, 0))))
 
 
 @cache

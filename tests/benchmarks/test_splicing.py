@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from karyodesk.benchmarks.anomaly.splicing import CONTROL, KINDS, spliced
+from karyodesk.benchmarks.anomaly.splicing import CONTROL, KINDS, Change, spliced, with_change
 from karyodesk.model.outline import Outline
 
 GROUND, LENGTH, TOP = 230, 100, 80
@@ -46,3 +46,18 @@ def test_the_other_chromosomes_are_untouched(field):
     grey, after, made, _ = field
     same = [(grey == after)[:, left - 10 : left + 21].all() for left in range(30, 620, 50)]
     assert sum(same) >= len(same) - len(made)
+
+
+def test_one_change_is_the_same_in_cells_of_any_length():
+    kept = []
+    for length in (80, 160):
+        grey, bar = (
+            np.full((260, 120), GROUND, np.uint8),
+            Outline.from_mask(np.ones((length, 11), bool), 40, 50),
+        )
+        grey[bar.window] = 60
+        after = with_change(grey, [("5", bar, (40, 50))], [bar], Change("deletion", "5", "", seed=3))
+        kept.append(np.count_nonzero(after[:, 55] < 140) / length)
+        assert with_change(grey, [("5", bar, (40, 50))], [bar], Change("deletion", "7", "", seed=3)) is None
+    assert 0.58 < kept[0] < 0.82
+    assert kept[0] == pytest.approx(kept[1], abs=0.03)

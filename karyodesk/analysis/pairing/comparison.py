@@ -1,4 +1,4 @@
-"""Each chromosome beside its homologue: the anomaly network's last layers, which run again after each edit."""
+"""Each chromosome beside its homologue: the anomaly network's last layers, run again after each edit."""
 
 import zlib
 from collections.abc import Sequence

@@ -6,6 +6,7 @@ and is turned and moved as a whole to carry on from the one before.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -56,28 +57,65 @@ def spliced(
 
     Of `normal`, only those serve that lie clear of the field's other `outlines`. No class is changed twice.
     """
-    owners = np.sum([outline.within(0, 0, *grey.shape) for outline in outlines], axis=0)
-    bodies = [_body(*chromosome, grey.shape) for chromosome in normal]
-    bodies = [body for body in bodies if owners[body.halo].sum() == body.outline.area and not body.folded]
-    image, taken = grey.astype(np.float32), owners > 0
-    stain = _background(image, taken) - image
+    field, changed = _Field(grey, normal, outlines), set()
     made: dict[str, Outline] = {}
-    changed = set()
     for kind in (CONTROL, *random.permutation(KINDS).tolist()):
-        for host in (bodies[index] for index in random.permutation(len(bodies))):
-            donors = [b for b in bodies if b is not host and (b.label == host.label) == (kind == CONTROL)]
+        for host in (field.bodies[index] for index in random.permutation(len(field.bodies))):
+            donors = [
+                b for b in field.bodies if b is not host and (b.label == host.label) == (kind == CONTROL)
+            ]
             if host.label in changed or not donors:
                 continue
-            donor = donors[random.integers(len(donors))]
-            new_stain, mask = _joined(_pieces(kind, host, donor, random), stain)
-            around = ndimage.binary_dilation(mask, iterations=HALO)
-            if (around & taken & ~host.halo).any() or around[[0, -1]].any() or around[:, [0, -1]].any():
-                continue
-            image += stain * host.halo - new_stain
-            made[kind], taken = Outline.from_mask(mask), taken | mask
-            changed.add(host.label)
-            break
-    return image.clip(0, 255).round().astype(np.uint8), made
+            if outline := field.change(kind, host, donors[random.integers(len(donors))], random):
+                made[kind] = outline
+                changed.add(host.label)
+                break
+    return field.grey, made
+
+
+class Change(NamedTuple):
+    """One that is the same in every cell."""
+
+    kind: str
+    label: str
+    donor: str  # the class that a translocation takes from
+    seed: int  # of its breaks
+
+
+def with_change(
+    grey: Array, normal: Sequence[Normal], outlines: Sequence[Outline], change: Change
+) -> Array | None:
+    """As `spliced`; None where neither homologue lies clear and has room."""
+    wanted = (change.label, change.donor) if change.kind == "translocation" else (change.label,)
+    field = _Field(grey, [chromosome for chromosome in normal if chromosome[0] in wanted], outlines)
+    hosts, donors = ([b for b in field.bodies if b.label == label] for label in (wanted[0], wanted[-1]))
+    for host in hosts if donors else ():
+        if field.change(change.kind, host, donors[0], np.random.default_rng(change.seed)):
+            return field.grey
+    return None
+
+
+class _Field:
+    def __init__(self, grey: Array, normal: Sequence[Normal], outlines: Sequence[Outline]) -> None:
+        owners = np.sum([outline.within(0, 0, *grey.shape) for outline in outlines], axis=0)
+        bodies = [_body(*chromosome, grey.shape) for chromosome in normal]
+        self.bodies = [b for b in bodies if owners[b.halo].sum() == b.outline.area and not b.folded]
+        self._image, self._taken = grey.astype(np.float32), owners > 0
+        self._stain = _background(self._image, self._taken) - self._image
+
+    @property
+    def grey(self) -> Array:
+        return self._image.clip(0, 255).round().astype(np.uint8)
+
+    def change(self, kind: str, host: _Body, donor: _Body, random: Generator) -> Outline | None:
+        """The new chromosome, unless it would touch another or the edge."""
+        stain, mask = _joined(_pieces(kind, host, donor, random), self._stain)
+        around = ndimage.binary_dilation(mask, iterations=HALO)
+        if (around & self._taken & ~host.halo).any() or around[[0, -1]].any() or around[:, [0, -1]].any():
+            return None
+        self._image += self._stain * host.halo - stain
+        self._taken |= mask
+        return Outline.from_mask(mask)
 
 
 def _background(image: Array, taken: Array) -> Array:

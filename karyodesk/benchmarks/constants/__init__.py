@@ -21,7 +21,7 @@ from karyodesk.benchmarks.held_out import SOURCE, Sample, held_out, restyled
 from karyodesk.benchmarks.retouch import as_grey
 from karyodesk.model.proposal import CellProposal, Proposal
 
-FALSE_FLAGS = 0.3  # in a normal cell
+FALSE_FLAGS = 0.2  # in a normal cell
 DEBRIS_LEAD = 1.0  # nats over the fit, which leaves the fewest corrections
 
 

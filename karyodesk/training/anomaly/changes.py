@@ -73,7 +73,7 @@ def spliced(
     Normal or not, it gets about as many seams, some of them with its homologue, so that a seam tells
     nothing. `slenderness` is a typical chromosome's length in widths.
     """
-    name, parts, centromere = CLASSES[host.label], [], 0.0
+    name, parts, centromere = CLASSES[host.label], list[Stretch](), 0.0
     for segment in strand:
         own = segment.chromosome == name
         source = host if own else donor_of(segment.chromosome)
@@ -102,43 +102,43 @@ def spliced(
 
 def _random(rng: Generator, name: str, kind: str) -> Strand:
     """Nothing, where the breaks that were drawn leave too little to see."""
-    length, waist = bands.length(name, LEVEL), bands.centromere(name, LEVEL)
-    other = CLASSES[rng.integers(len(CLASSES) - 1)]
-    start, stop = sorted((_break(rng, name), _break(rng, name)))
-    in_one_arm = not start < waist < stop
+    length, other = bands.length(name, LEVEL), CLASSES[rng.integers(len(CLASSES) - 1)]
     if kind in ("t", "terminal del", "arm"):
-        place, given = (
-            (waist, bands.centromere(other, LEVEL)) if kind == "arm" else (start, _break(rng, other))
-        )
-        place = stop if kind != "arm" and rng.random() < 0.5 else place
-        on_q = place > waist if kind != "arm" else name not in _ACROCENTRIC and rng.random() < 0.5
-        if kind == "arm" and rng.random() < 0.35:  # an isochromosome
-            other, given, end = name, waist, 0 if on_q else length
-        else:
-            beyond = given > bands.centromere(other, LEVEL) or (kind == "arm" and rng.random() < 0.7)
-            end = bands.length(other, LEVEL) if beyond else 0
-        if kind == "terminal del":  # any tip will do to round it off
-            given = end + (-_TIP if end else _TIP)
-        gained, lost = Segment(other, given, end, LEVEL), (place, length) if on_q else (0, place)
-        same_arm = other == name and kind != "arm" and (end > 0) == on_q
-        if same_arm or max(_seen(name, *lost), _seen(other, given, end)) < SMALLEST:
-            return ()
-        return (
-            (*_pieces(name, (0, place)), gained)
-            if on_q
-            else turned((gained,)) + _pieces(name, (place, length))
-        )
+        return _exchanged(rng, name, other, kind)
+    start, stop = sorted((_break(rng, name), _break(rng, name)))
     if kind == "ins":
-        given, end = _break(rng, other), _break(rng, other)
-        piece = Segment(other, given, end, LEVEL)
-        fits = SMALLEST < _seen(other, given, end) < 3500 and not piece.centric
+        piece = Segment(other, _break(rng, other), _break(rng, other), LEVEL)
+        fits = SMALLEST < _seen(other, piece.start, piece.stop) < 3500 and not piece.centric
         return (*_pieces(name, (0, start)), piece, *_pieces(name, (start, length))) if fits else ()
-    if _seen(name, start, stop) < SMALLEST * (1.8 if kind == "inv" else 1) or not (
-        in_one_arm or kind == "inv"
-    ):
+    if kind == "inv":
+        fits = _seen(name, start, stop) > 1.8 * SMALLEST
+        return _pieces(name, (0, start), (stop, start), (stop, length)) if fits else ()
+    if _seen(name, start, stop) < SMALLEST or start < bands.centromere(name, LEVEL) < stop:
         return ()
-    middle = {"del": [], "dup": [(start, stop)], "inv": [(stop, start)]}[kind]
-    return _pieces(name, (0, stop if kind == "dup" else start), *middle, (stop, length))
+    if kind == "dup":
+        return _pieces(name, (0, stop), (start, length))
+    return _pieces(name, (0, start), (stop, length))
+
+
+def _exchanged(rng: Generator, name: str, other: str, kind: str) -> Strand:
+    """One of its ends gives way to an end of the `other`."""
+    length, waist = bands.length(name, LEVEL), bands.centromere(name, LEVEL)
+    if kind == "arm":
+        other = name if rng.random() < 0.35 else other  # an isochromosome
+        place, given = float(waist), float(bands.centromere(other, LEVEL))
+        on_q = name not in _ACROCENTRIC and rng.random() < 0.5
+        from_q = not on_q if other == name else rng.random() < 0.7
+    else:
+        place, given = _break(rng, name), _break(rng, other)
+        on_q, from_q = place > waist, given > bands.centromere(other, LEVEL)
+    end = bands.length(other, LEVEL) if from_q else 0
+    if kind == "terminal del":  # any tip will do to round it off
+        given = end - _TIP if from_q else _TIP
+    lost = _seen(name, place, length if on_q else 0)
+    if (other == name and from_q == on_q) or max(lost, _seen(other, given, end)) < SMALLEST:
+        return ()
+    gained = (Segment(other, given, end, LEVEL),)
+    return _pieces(name, (0, place)) + gained if on_q else turned(gained) + _pieces(name, (place, length))
 
 
 def _size(name: str, strand: Strand) -> float:
@@ -154,7 +154,7 @@ def _pieces(name: str, *spans: Span) -> Strand:
 def _break(rng: Generator, name: str) -> float:
     """Most breaks fall in pale bands, and more of them towards the tips."""
     places, chances = _fragility(name)
-    return float(places[min(chances.searchsorted(rng.random()), len(places) - 1)])
+    return float(np.interp(rng.random(), chances, places))
 
 
 @cache

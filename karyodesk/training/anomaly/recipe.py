@@ -25,8 +25,8 @@ from karyodesk.training.classifier.centromeres import ALONG
 from karyodesk.training.labelled import shares_in
 from karyodesk.training.loop import Schedule, train
 
-CELLS, PAIRS = 64, 8  # in a batch, and from each cell
-STAGES = {"final": Schedule(steps=24000, cooling=0.6, rate=2.5e-3, decay=0.05)}
+BATCH, PAIRS = 64, 8  # cells, and pairs from each
+STAGES = {"final": Schedule(steps=16000, cooling=0.6, rate=2.5e-3, decay=0.05)}
 DIET = augment.Diet(rearranged=0, condensed=0.2, soiled=0.04)
 SHARES = {
     "taichung": 0.45,
@@ -61,8 +61,11 @@ def fit(network: AnomalyNetwork, stage: str, work: Path, jobs: int) -> None:
 
 
 def draw(sets: Sequence[Sequence[Array]], shares: Array, rng: Generator) -> Batch:
-    cells = [sets[index][rng.integers(len(sets[index]))] for index in rng.choice(len(sets), CELLS, p=shares)]
-    count = 2 * CELLS * PAIRS
+    cells = [
+        sets[index][int(rng.integers(len(sets[index])))]
+        for index in rng.choice(len(sets), BATCH, p=shares).tolist()
+    ]
+    count = 2 * BATCH * PAIRS
     rows, strips = np.zeros(count, examples.EXAMPLE), np.zeros((count, 2, ROWS, COLUMNS), np.float32)
     paired = np.concatenate(
         [_pairs(rng, cell, *out) for cell, *out in zip(cells, *_parts(rows, strips), strict=True)]
@@ -96,7 +99,7 @@ def draw(sets: Sequence[Sequence[Array]], shares: Array, rng: Generator) -> Batc
 
 
 def _parts(*arrays: Array) -> list[list[Array]]:
-    return [np.split(array, CELLS) for array in arrays]
+    return [np.split(array, BATCH) for array in arrays]
 
 
 def _pairs(rng: Generator, cell: Array, rows: Array, strips: Array) -> Array:

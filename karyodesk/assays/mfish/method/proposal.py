@@ -11,7 +11,7 @@ from karyodesk.assays.mfish.method.changes import PROPOSED, exchanges, segments
 from karyodesk.assays.mfish.method.outlines import guided
 from karyodesk.assays.mfish.method.painting import Painting
 from karyodesk.model.outline import Outline
-from karyodesk.model.proposal import CellProposal, Proposal, Reading
+from karyodesk.model.proposal import CellProposal, Features, Proposal, Reading
 
 COLOUR_WEIGHT, BANDS_WEIGHT = 1.5, 0.9
 # Log odds of a rearrangement where one is just proposed; enough to flag a well outlined chromosome.
@@ -70,6 +70,7 @@ def coloured(
                 float(expit(FLAG + (support - PROPOSED) / 4)),
                 (round(odd.start, 3), round(odd.stop, 3)),
             )
+            reading = replace(reading, features=Features())  # bands that look normal do not gainsay a colour
         else:
             chance, span = min(reading.rearranged, 0.45), reading.odd_span  # a deletion keeps its colour
         likelihood = tuple(softmax(odds).tolist())
