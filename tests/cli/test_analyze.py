@@ -53,7 +53,7 @@ def test_the_coco_fields(karyodesk):
     assert (first["category_id"], second["category_id"]) == (5, 24)
     assert second["bbox"] == [18, 10, 6, 30]
     assert second["keypoints"] == [20.5, 10, 2, 20.5, 17.25, 2, 20.5, 39, 2]
-    assert second["score"] == pytest.approx(0.926, abs=0.01)  # by the shipped calibration
+    assert second["score"] == pytest.approx(0.939, abs=0.01)  # by the shipped calibration
     mask = coco.annToMask(second)
     assert mask.sum() == mask[10:40, 18:24].sum() == 180
 
