@@ -40,6 +40,7 @@ def analyze(
     by_size: bool = False,
     name: str | None = None,
     pixel_size: float | None = None,
+    channel: str | int | None = None,
 ) -> Cell:
     """Proposes the outline, class and centromere of each chromosome in a metaphase.
 
@@ -47,13 +48,13 @@ def analyze(
     `stain` is detected unless it is named. `profile` is a lab profile's file. `foreground`, such as
     "local_otsu", outlines by the classical methods. `by_size` pairs by size, with no human classes.
     `name` stands in the table and on the karyogram, in place of the file's, and so does `pixel_size`,
-    which is in micrometres.
+    which is in micrometres. `channel` is the name, or the number from 1, of the one to analyse in a file.
 
     Of several spreads or scenes it returns the first, with a warning; `analyze_all` returns each.
     Raises NoMetaphaseError if there is none, and ImageError for what is no image.
     """
     options, empty = options_of(stain, profile, foreground, by_size), None
-    for blank, count, pixels_of in _blank_cells(image, name, pixel_size):
+    for blank, count, pixels_of in _blank_cells(image, name, pixel_size, channel):
         first, *others = _analysed(blank, pixels_of, options)
         if first.chromosomes:
             if others or count > 1:
@@ -75,9 +76,11 @@ def analyze_all(
     by_size: bool = False,
     name: str | None = None,
     pixel_size: float | None = None,
+    channel: str | int | None = None,
 ) -> list[Cell]:
     """As `analyze`, with a cell for each spread of each scene in order, and none for an empty field."""
-    options, blanks = options_of(stain, profile, foreground, by_size), _blank_cells(image, name, pixel_size)
+    options = options_of(stain, profile, foreground, by_size)
+    blanks = _blank_cells(image, name, pixel_size, channel)
     cells = (cell for blank, _, pixels_of in blanks for cell in _analysed(blank, pixels_of, options))
     return [cell for cell in cells if cell.chromosomes]
 
@@ -120,12 +123,14 @@ def _analysed(cell: model.Cell, pixels_of: PixelsOf, options: Options) -> list[C
 
 
 def _blank_cells(
-    image: File | ArrayLike, name: str | None, pixel_size: float | None
+    image: File | ArrayLike, name: str | None, pixel_size: float | None, channel: str | int | None
 ) -> Iterator[tuple[model.Cell, int, PixelsOf]]:
     """One for each scene, with how many there are. The pixels of many scenes wait in a temporary file."""
     if pixel_size is not None and not 0 < pixel_size < math.inf:
         raise ValueError(f"pixel_size {pixel_size} is no length")
     if not isinstance(image, str | os.PathLike):
+        if channel is not None:
+            raise ValueError("channel chooses within a file; of an array, pass that channel alone")
         array = admit_array(image)
         source = model.Image(model.digest_of(array.tobytes()), "array", pixel_size or 0.0)
         yield model.Cell(1, name or "array", (source,)), 1, lambda _: array
@@ -133,7 +138,7 @@ def _blank_cells(
     path = Path(os.path.expanduser(image))  # noqa: PTH111  Path's own fails on a file named "~copy.tif"
     spool = Spool()
     spooled = lru_cache(1)(lambda digest: images.decode(spool[digest]))
-    for scene, (data, pixels) in readable(path, Scene.read):
+    for scene, (data, pixels) in readable(path, lambda scene: scene.read(channel)):
         source, place = images.described(scene.named(path.name), data)
         source = replace(source, pixel_size=pixel_size or source.pixel_size)
         title = scene.named(name or path.name)

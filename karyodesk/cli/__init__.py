@@ -21,7 +21,7 @@ INTERRUPTED = 130
 
 USAGE = f"""karyodesk [CASE | IMAGE...]
        karyodesk analyze IMAGE_OR_FOLDER... [--case FILE | --cases DIR] [--coco FILE] [--karyograms DIR]
-                         [--stain auto|{"|".join(STAINS)}] [--profile FILE | --no-profile]
+                         [--stain auto|{"|".join(STAINS)}] [--channel NAME] [--profile FILE | --no-profile]
                          [--foreground METHOD] [--by-size] [--watch] [--jobs N | --scheduler ADDRESS]
        karyodesk train CASE_OR_FOLDER... [--out FILE]
        karyodesk report CASE --out FILE.pdf [--revision N]
@@ -107,6 +107,7 @@ def _analyze() -> argparse.ArgumentParser:
         "--profile", type=user_path, metavar="FILE", help="a lab profile; default: the adopted one, if any"
     )
     either("--no-profile", action="store_true", help="Karyodesk as it comes, whatever was adopted")
+    add("--channel", metavar="NAME", help="the name or number of the one to analyse, in a file of several")
     add("--foreground", metavar="METHOD", help="outline by the classical methods, as in local_otsu or kapur")
     add("--by-size", action="store_true", help="pair and order by size, with no human classes")
     return new_files(parser, "coco")

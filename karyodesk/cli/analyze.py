@@ -51,6 +51,7 @@ def run(
     no_profile: bool,
     foreground: str | None,
     by_size: bool,
+    channel: str | None,
 ) -> int:
     profile = None if no_profile else profile or UserData.of_user().profile
     try:
@@ -73,11 +74,11 @@ def run(
         progress = _Progress(engine, Outputs(places, options, stack), total, unit)
         if watch:
             whole = progress.follow(
-                Watch(list({p.resolve(): p for p in inputs}.values()), bool(cases), complain)
+                Watch(list({p.resolve(): p for p in inputs}.values()), bool(cases), complain, channel)
             )
         else:
             sources = (in_subfolder(inputs[0], p) if cases else Source(p, n) for p, n in found.names.items())
-            whole = progress.work_through(batch.load(sources))
+            whole = progress.work_through(batch.load(sources, channel))
     return 0 if whole and not found.problems else 1
 
 

@@ -60,13 +60,13 @@ def analyse(paths: Iterable[Path], jobs: int = 1) -> Generator[Analysis | Failur
         yield from filter(None, stream(load(Source(path, path.name) for path in paths), engine, options))
 
 
-def load(files: Iterable[Source]) -> Generator[Loaded | Failure]:
+def load(files: Iterable[Source], channel: str | None = None) -> Generator[Loaded | Failure]:
     """Each scene of each file, read only when it is asked for."""
     for file in files:
         for scene in images.scenes(file.path):
             source = file.of(scene)
             try:
-                yield Loaded(source, *scene.read())
+                yield Loaded(source, *scene.read(channel))
             except ImageError as error:
                 yield Failure(source.path, source.name, str(error))
 

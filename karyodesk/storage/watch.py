@@ -34,7 +34,10 @@ class _File:
 class Watch:
     """`tell` hears each trouble once. Nothing is given up on."""
 
-    def __init__(self, tops: list[Path], subfolders: bool, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, tops: list[Path], subfolders: bool, tell: Callable[[str], None], channel: str | None = None
+    ) -> None:
+        self._channel = channel
         self._tops, self._subfolders, self._tell = inputs.shortest_names(tops), subfolders, tell
         self._files: dict[Path, _File] = {}
         self._gone: dict[str, tuple[Source, float]] = {}  # by digest; they may be back by another name
@@ -127,7 +130,7 @@ class Watch:
     def _read_scene(self, file: _File, scene: images.Scene, now: float) -> Loaded | None:
         source = file.source.of(scene)
         try:
-            data, pixels = scene.read()
+            data, pixels = scene.read(self._channel)
         except images.ImageError as error:
             trouble = f"{source.name}: {error}; it is still watched"
             if now - file.since >= PATIENCE_SECONDS and trouble not in file.told:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from tests import microscopes
@@ -39,3 +40,12 @@ def test_sheets_are_named_by_scene_and_lengths_are_in_micrometres(karyodesk):
     first, *_, plain = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
     assert float(first["length_um"]) == pytest.approx(0.08 * float(first["length_px"]), abs=0.01)
     assert plain["length_px"] and plain["length_um"] == ""
+
+
+def test_a_channel_is_chosen_where_the_names_do_not_tell(karyodesk):
+    fields = [np.array(Image.open(save_field(Path("field.png"), [n, 7]))) for n in range(2)]
+    dyes = {"axes": "CYX", "Channel": {"Name": ["Cy3", "Cy5"]}}
+    tifffile.imwrite("a.tif", np.array(fields), ome=True, metadata=dyes)
+    assert karyodesk("analyze a.tif --case case.karyo --jobs 1").status == 1
+    assert karyodesk("analyze a.tif --case case.karyo --jobs 1 --channel cy5").status == 0
+    assert [cell.chromosomes[0].label for cell in cells()] == ["2"]

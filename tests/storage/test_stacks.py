@@ -218,3 +218,44 @@ def test_a_real_cell_in_a_stack_and_in_a_channel():
     cell = images.read(HARD / "cell.png")[1]
     assert np.array_equal(images.read(HARD / "focus-one-directory.tif")[1], cell)
     assert np.array_equal(images.read(HARD / "fitc-dapi.ome.tif")[1], 255 - cell)
+
+
+def two_channels(*names):
+    metadata = {"axes": "CZYX", "Channel": {"Name": names}, "PhysicalSizeX": 0.1, "PhysicalSizeY": 0.1}
+    return written(BOTH, ome=True, metadata=metadata)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *(
+            ("FITC", name)
+            for name in ("Hoechst 33342", "405", "UV", "Ch2_405nm", "Brightfield", "T-PMT", "TL BF")
+        ),
+        ("Bright field", "405 nm"),
+        ("Aqua 405", "DAPI"),
+    ],
+)
+def test_the_counterstain_or_else_transmitted_light_is_taken_by_itself(names):
+    assert np.array_equal(images.admit(two_channels(*names)), DAPI)
+
+
+@pytest.mark.parametrize("names", [("Ch1", "Ch2"), ("BF", "DIC"), ("1405", "FAM pH 9"), ("DAPI 1", "DAPI 2")])
+def test_names_that_do_not_tell_leave_the_choice_to_the_user(names):
+    with pytest.raises(images.UnclearChannelError, match="--channel"):
+        images.admit(two_channels(*names))
+
+
+@pytest.mark.parametrize("choice", ["Ch2 Cy5", "cy5", "2", 2])
+def test_a_chosen_channel_is_kept_alone_with_its_planes_and_pixel_size(choice):
+    data, pixels = images.Scene(lambda: two_channels("DAPI", "Ch2 Cy5")).read(choice)
+    [kept] = images.channels(data)
+    assert np.array_equal(kept.planes, BOTH[1]) and images.described("", data)[0].pixel_size == 0.1
+    assert np.array_equal(pixels, DAPI) and np.array_equal(images.decode(data), DAPI)
+
+
+@pytest.mark.parametrize("choice", ["Cy", "Cy7", "", 0, -1, 3])
+def test_a_choice_that_fits_no_single_channel_is_refused_unless_there_is_only_one(choice):
+    with pytest.raises(ImageError, match=r"\(Cy3, Cy5\), and .* is not the name or number"):
+        images.Scene(lambda: two_channels("Cy3", "Cy5")).read(choice)
+    assert images.Scene(lambda: written(DAPI)).read(choice)[0] == written(DAPI)

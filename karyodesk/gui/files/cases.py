@@ -29,6 +29,7 @@ from karyodesk.resources import sample_images
 from karyodesk.storage import images
 from karyodesk.storage.case_file import SUFFIX, CaseFileError, WriteError
 from karyodesk.storage.orders import SUFFIXES as ORDER_SUFFIXES
+from karyodesk.storage.spool import Spool
 
 RESTORE = "It cannot be printed or exported. Restore the case from your backup, or sign an amendment."
 IMAGE_KINDS = f"Images ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in images.SUFFIXES)})"
@@ -84,19 +85,20 @@ class Cases(QObject):
     def extend(self, paths: Sequence[Path]) -> None:
         """Further fields of the visible cell, with chromosomes that lay outside the first."""
         session = self._session
-        if not (session.editor and session.cell):
+        if not ((editor := session.editor) and (cell := session.cell)):
             return
-        if session.cell.simulated:
+        if cell.simulated:
             dialogs.message(self._window, "Images cannot be added to a simulated cell.")
             return
-        files, faults = reading.new_images(self._window, paths, session.editor.case)
-        if files:
+
+        def take(files: Spool) -> None:
             with self._reporting():
-                session.editor.extend_cell(session.cell.id, files.items())
+                editor.extend_cell(cell.id, files.items())
                 self.folder = paths[0].absolute().parent
                 session.refresh()
-                session.show(image=session.cell.images[-1].digest)
-        reading.name_faults(self._window, faults)
+                session.show(image=editor.cell(cell.id).images[-1].digest)
+
+        reading.new_images(self._window, paths, editor.case, take)
 
     def choose_case(self) -> None:
         dialogs.choose_files(self._window, "Open Case", self.folder, f"Cases (*{SUFFIX})", self.open)
@@ -258,8 +260,7 @@ class Cases(QObject):
         simulated: bool = False,
         assay: Assay | None = None,
     ) -> None:
-        files, faults = reading.new_images(self._window, paths, editor.case if editor else Case())
-        if files:
+        def take(files: Spool) -> None:
             with self._reporting():
                 target = editor or self._create("Simulated sample" if simulated else paths[0].stem)
                 if assay and not editor:
@@ -270,7 +271,8 @@ class Cases(QObject):
                     self._session.message.emit(f"Added {counted(len(files), 'cell')} to this case.")
             if not simulated:
                 self.folder = paths[0].absolute().parent
-        reading.name_faults(self._window, faults)
+
+        reading.new_images(self._window, paths, editor.case if editor else Case(), take)
 
     def _create(self, name: str) -> Editor:
         self._put(editor := self._user_data.create(name))

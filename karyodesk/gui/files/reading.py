@@ -1,12 +1,14 @@
 """Image files on their way into a case: read behind a progress dialog, and what is wrong with each told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from karyodesk.gui.files.channel_form import ChannelForm
 from karyodesk.gui.widgets import dialogs
 from karyodesk.model.case import Case, digest_of
 from karyodesk.storage import images, inputs
@@ -15,27 +17,60 @@ from karyodesk.storage.spool import Spool
 STEPS_A_FILE = 1000
 
 
-def new_images(window: QWidget, paths: Sequence[Path], case: Case) -> tuple[Spool, list[str]]:
-    """The readable scenes that `case` lacks, by name, and what is wrong with each of the others."""
+Choices = Mapping[tuple[str, ...], int | None]  # by the names of a file's channels; None leaves it out
+
+
+def new_images(
+    window: QWidget,
+    paths: Sequence[Path],
+    case: Case,
+    take: Callable[[Spool], None],
+    choices: Choices | None = None,
+) -> None:
+    """`take` gets the readable scenes that `case` lacks, by name, if there are any. The others are named.
+
+    Where the reader must choose a channel, it begins again once they have.
+    """
     present = {image.digest: image.name for cell in case.cells for image in cell.images}
-    found = inputs.gather(list(paths))
+    found, chosen = inputs.gather(list(paths)), dict(choices or {})
     files, faults = Spool(), found.problems
+
+    def again(names: tuple[str, ...], index: int | None) -> None:
+        new_images(window, paths, case, take, chosen | {names: index})
+
     with progress(window, STEPS_A_FILE * len(found.names)) as dialog:
         for number, (path, file) in enumerate(found.names.items()):
             for done, scene in enumerate(images.scenes(path)):
                 dialog.setValue(int(STEPS_A_FILE * (number + done / scene.count)))
                 if dialog.wasCanceled():
-                    return Spool(), []
+                    return
                 name = scene.named(file)
                 try:
-                    data, _ = scene.read()
+                    data = _read(scene, chosen)
                     # The same image twice would count one cell as two.
                     if (digest := digest_of(data)) in present:
                         raise images.ImageError(f"already in the case, as {present[digest]}")
                     files[name], present[digest] = data, name
+                except images.UnclearChannelError as unclear:
+                    dialog.reset()
+                    ChannelForm(window, name, unclear.channels, partial(again, unclear.names)).open()
+                    return
                 except images.ImageError as error:
                     faults.append(f"{name}: {error}")
-    return files, faults
+    if files:
+        take(files)
+    name_faults(window, faults)
+
+
+def _read(scene: images.Scene, choices: Choices) -> bytes:
+    try:
+        return scene.read()[0]
+    except images.UnclearChannelError as unclear:
+        if unclear.names not in choices:
+            raise
+        if (index := choices[unclear.names]) is None:
+            raise images.ImageError("no channel was chosen") from unclear
+        return scene.read(index + 1)[0]
 
 
 @contextmanager

@@ -17,8 +17,11 @@ from karyodesk.model.case import Image, digest_of
 from karyodesk.storage.images import pillow, tiff
 from karyodesk.storage.images.calibration import Calibration
 from karyodesk.storage.images.channel import Channel as Channel
+from karyodesk.storage.images.channel import UnclearChannelError as UnclearChannelError
+from karyodesk.storage.images.channel import called
+from karyodesk.storage.images.channel import counterstain as counterstain
 from karyodesk.storage.images.channel import is_counterstain as is_counterstain
-from karyodesk.storage.images.microscope.stack import Stack, as_tiff
+from karyodesk.storage.images.microscope.stack import Stack, as_tiff, named
 from karyodesk.storage.images.samples import UNFILLED
 from karyodesk.storage.images.samples import ImageError as ImageError
 from karyodesk.storage.images.samples import Pixels as Pixels
@@ -69,10 +72,12 @@ class Scene:
     def named(self, file: str) -> str:
         return f"{file} (scene {self.number}{self.name and ': '}{self.name})" if self.number else file
 
-    def read(self) -> tuple[bytes, Pixels]:
-        """Its bytes, and the picture to analyse."""
-        data = self.load()
-        return data, admit(data)
+    def read(self, channel: str | int | None = None) -> tuple[bytes, Pixels]:
+        """Its bytes, and the picture to analyse. Of several channels, the user may name or number one."""
+        found = channels(data := self.load())
+        if channel is None or len(found) == 1:
+            return data, counterstain(found).pixels
+        return (kept := _keeping(data, called(found, channel))), admit(kept)
 
 
 def scenes(path: Path) -> Generator[Scene]:
@@ -105,10 +110,15 @@ def load(path: Path) -> bytes:
 
 def described(name: str, data: bytes) -> tuple[Image, str]:
     """A file that is new to a case, with its pixel size, and its stage coordinates."""
-    found = Calibration()
-    with suppress(ImageError), _blaming_damage("TIFF"):  # a garbled calibration spoils no picture
-        found = tiff.calibration(data) if format_of(data) == "TIFF" else found
+    found = _calibration(data)
     return Image(digest_of(data), name, found.pixel_size), found.coordinates
+
+
+def _calibration(data: bytes) -> Calibration:
+    with suppress(ImageError), _blaming_damage("TIFF"):  # a garbled calibration spoils no picture
+        if format_of(data) == "TIFF":
+            return tiff.calibration(data)
+    return Calibration()
 
 
 def _listed(path: Path, held: ExitStack) -> list[Scene]:
@@ -182,15 +192,12 @@ def decode(data: bytes) -> Pixels:
         raise
 
 
-def counterstain(found: list[Channel]) -> Channel:
-    """The only channel, or the one that is named DAPI."""
-    chosen = [channel for channel in found if len(found) == 1 or is_counterstain(channel.name)]
-    if len(chosen) == 1:
-        return chosen[0]
-    names = ", ".join(channel.name for channel in found[:8] if channel.name) or "channels or cells"
-    raise ImageError(
-        f"holds {len(found)} images ({names}), and {len(chosen) or 'none'} of them named DAPI; "
-        "save the one to analyse as its own file, or open it for a FISH assay"
+def _keeping(data: bytes, channel: Channel) -> bytes:
+    """A file of that channel alone, so that a case needs no choice to show it."""
+    height, width = channel.pixels.shape[:2]
+    planes, found = channel.planes, _calibration(data)
+    return as_tiff(
+        Stack("", width, height, [named(channel.name)], len(planes), lambda z: [planes[z]], found), False
     )
 
 

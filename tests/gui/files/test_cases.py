@@ -4,11 +4,14 @@ import getpass
 import multiprocessing
 from dataclasses import replace
 
+import numpy as np
+import tifffile
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintPreviewDialog, QPrintPreviewWidget
 from PySide6.QtWidgets import QFileDialog
 
 from karyodesk.gui.cells.cell_form import CellForm
+from karyodesk.gui.files.channel_form import ChannelForm
 from karyodesk.model import edits
 from tests import microscopes, standin
 from tests.standin import ONE
@@ -148,3 +151,28 @@ def test_a_microscopes_file_gives_a_cell_for_each_scene(hand, tmp_path):
     (form := hand.dialog(CellForm)).pixel_size.setValue(0.1)
     hand.fill(form, {})
     assert [cell.pixel_size for cell in hand.session.case.cells] == [0, 0.1, 0.08]
+
+
+def test_the_reader_chooses_a_channel_once_for_the_images_that_have_the_same_ones(launch, tmp_path):
+    def stack(name, mood, dyes):
+        planes = np.array([standin.pixels(mood)[::-1], standin.pixels(mood)])
+        tifffile.imwrite(
+            tmp_path / name, planes, ome=True, metadata={"axes": "CYX", "Channel": {"Name": dyes}}
+        )
+        return tmp_path / name
+
+    hand, dyes = launch(), ["Cy3", "R&D"]
+    hand.drop(
+        stack("a.tif", standin.PLAIN, dyes),
+        stack("b.tif", standin.CROWDED, dyes),
+        stack("c.tif", standin.WARNS, ["P", "Q"]),
+    )
+    form = hand.dialog(ChannelForm)
+    assert [tile.text() for tile in form.tiles] == ["1: Cy3", "2: R&&D"]
+    form.tiles[1].click()
+    hand.fill(form, {})
+    hand.dialog(ChannelForm).reject()
+    assert "c.tif: no channel was chosen" in hand.answer()
+    hand.settle()
+    assert [cell.name for cell in hand.session.case.cells] == ["a.tif", "b.tif"] and hand.cell.chromosomes
+    assert np.array_equal(hand.session.editor.pixels(hand.cell.images[0].digest), standin.pixels())
