@@ -93,7 +93,8 @@ class _Filing:
             )
         try:
             entry = self._case_of(Details.of(order.record))
-            return self._complete(order, entry) if entry else self._make(order)
+            filed = self._complete(order, entry) if entry else self._make(order)
+            return filed if filed.verdict == "known" else replace(filed, remark=order.doubt + filed.remark)
         except (OrderError, CaseFileError) as error:
             return Filed(order.place, "refused", str(error))
 

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from karyodesk.editor import ordering
@@ -104,3 +105,10 @@ def test_a_watch_follows_orders_and_corrections_that_come_while_it_runs(karyodes
 
     assert night("--cases cases", scene()).status == 0
     assert held() == [("Ordered first", 1), ("S2", 1), ("Scanned first", 2)]
+
+
+def test_a_doubtful_century_is_said(karyodesk):
+    year = date.today().year - 1
+    Path("a.csv").write_text(f"accession,patient,born\nS1,A,5-Jan-{year % 100:02}")
+    run = karyodesk("orders a.csv --cases cases")
+    assert run.status == 0 and f"was read as {year}" in run.lines[0]

@@ -112,9 +112,10 @@ def test_whether_the_day_or_the_month_comes_first_is_never_guessed(read):
     [
         ("S1,Patient, Test,1980-01-02,f", "more values than columns"),
         ("1.23457E+11,A,,", "has rounded"),
-        ("S1,A,25/03/80,", "four digits"),
-        ("S1,A,25 Mar 80,", "four digits"),
-        ("S1,A,29221,", "four digits"),
+        *(
+            (f"S1,A,{text},", "cannot be read")
+            for text in ("1980", "Mar-80", "80-Mar-25", "250380", "0001-01-01")
+        ),
         ("S1,A,2999-01-01,", "in the future"),
         ("S1,A,,2", "not a sex"),
         ("S1,,,", "neither a patient's name"),
@@ -141,3 +142,27 @@ def test_a_bad_row_is_named_and_holds_up_no_other(read, row, cause):
 def test_a_file_that_cannot_be_read_says_why(read, text, cause):
     with pytest.raises(OrderError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("born", ["25/03/80", "3/25/80", "25-Mar-80", "Mar 25, 80", "29305", "29305.75"])
+def test_a_year_of_two_digits_or_a_serial_is_taken(read, born):
+    [order] = read(f'accession,patient,born,received\nS1,A,"{born}",45355')
+    assert (order.record.born, order.record.received) == (date(1980, 3, 25), date(2024, 3, 4))
+    assert not (order.fault or order.doubt)
+
+
+def test_a_birth_is_never_in_the_future_and_a_doubtful_century_is_named(read):
+    year = date.today().year
+    table = "accession,patient,born,due\nS1,A,1 Jan {0:02},1 Jan {0:02}"
+    [old], [young] = (read(table.format(each % 100)) for each in (year + 1, year - 2))
+    assert (old.record.born.year, old.record.routing.due.year, old.doubt) == (year - 99, year + 1, "")
+    assert young.record.born.year == year - 2 and f"if it is {year - 102}" in young.doubt
+
+
+def test_short_dates_that_could_be_read_otherwise_are_not_guessed(read):
+    table = "accession,patient,born\nS1,A,24/03/05\n"
+    with pytest.raises(AmbiguousDateError, match="or the year comes first"):
+        read(table)
+    assert read(table + "S2,B,25/03/80")[0].record.born == date(2005, 3, 24)
+    with pytest.raises(OrderError, match=r"“250380” .* is unclear"):
+        read("accession,patient,born\nS1,A,30480\nS2,B,250380")

@@ -17,6 +17,7 @@ class Order:
     study: str = ""  # what it calls the study that it asks for
     fault: str = ""  # why it can have no case
     inactive: str = ""  # its status, if that asks for no work
+    doubt: str = ""  # about how it was read
 
 
 @dataclass(frozen=True)

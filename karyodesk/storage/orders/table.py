@@ -1,6 +1,7 @@
 """A table of orders, a row each, under the headings that information systems and people give them."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -60,11 +61,13 @@ def read(lines: list[str], order: DateOrder | None) -> Orders:
             raise OrderError(f"line {first}: the columns {listed(twins)} mean the same. Rename one")
     rows = [(f"Line {n}", row) for n, row in below if any(row) and row != headings and row[0][:2] != "# "]
     values = [(place, dict(zip(fields, map(_plain, row), strict=False))) for place, row in rows]
-    order = order or dates.order_of((place, row.get(name, "")) for place, row in values for name in DATES)
+    dated = [(place, row.get(name, "")) for place, row in values for name in DATES]
+    dates.check_serials(dated)
+    order = order or dates.order_of(dated)
     orders = [
         Order(place, fault="It has more values than columns. Put quotation marks round a name with a comma.")
         if any(row[len(headings) :])
-        else checked(place, partial(_record, dict.fromkeys(HEADINGS, "") | named, order))
+        else _order(place, dict.fromkeys(HEADINGS, "") | named, order)
         for (place, row), (_, named) in zip(rows, values, strict=True)
     ]
     return Orders(orders, tuple(h for h, name in zip(headings, fields, strict=True) if h and not name))
@@ -94,11 +97,16 @@ def _plain(text: str) -> str:
     return "" if _NOTHING.fullmatch(text) else text
 
 
+def _order(place: str, row: dict[str, str], order: DateOrder | None) -> Order:
+    found = checked(place, partial(_record, row, order))
+    return found if found.fault else replace(found, doubt=dates.century_doubt(row["born"], order))
+
+
 def _record(row: dict[str, str], order: DateOrder | None) -> tuple[Record, str]:
     for name in NUMBERS:
         if _ROUNDED.fullmatch(row[name]):
             raise OrderError(f"A spreadsheet has rounded a number to {row[name]}. Format its column as text")
-    born, collected, received, due = (dates.parse(row[name], order) for name in DATES)
+    born, collected, received, due = (dates.parse(row[name], order, name == "born") for name in DATES)
     # Beside a surname, "name" is the given one.
     whole = row["patient"] and set(words(row["family"])) <= set(words(row["patient"]))
     parts = [row["patient"]] if whole else [row["given"] or row["patient"], row["family"]]
