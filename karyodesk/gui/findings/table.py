@@ -50,10 +50,14 @@ class FindingsTable(QTableView):
         self, findings: Sequence[Finding], cells: Sequence[Cell], row: int, ticked: Collection[int]
     ) -> None:
         """`ticked` are the cells in which the finding of that `row` is about to be recorded."""
-        self.rows.beginResetModel()
-        self.rows.findings, self.rows.cells, self.rows.chosen = findings, cells, (row, ticked)
-        self.rows.sightings = [{s.cell: s for s in finding.sightings} for finding in findings]
-        self.rows.endResetModel()
+        self.rows.chosen = row, ticked
+        # A reset at the first click would make Qt take the second for another single one.
+        if findings is not self.rows.findings or cells != self.rows.cells:
+            self.rows.beginResetModel()
+            self.rows.findings, self.rows.cells = findings, cells
+            self.rows.sightings = [{s.cell: s for s in finding.sightings} for finding in findings]
+            self.rows.endResetModel()
+        self.viewport().update()
         self.selectRow(row)
         self.updateGeometry()
 

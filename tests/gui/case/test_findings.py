@@ -79,3 +79,26 @@ def test_findings_are_recorded_where_seen_and_ticked_and_rejected_elsewhere(stud
     state = replace(hand.session.state, earlier=(earlier,))
     found = resolve(hand.session.state, state).after.findings
     assert [(f.term, f.cells) for f in found[:2]] == [("del(5)(q13q33)", ()), ("+8", ())]
+
+
+def test_the_other_homologue_can_be_picked_and_a_double_click_opens_the_cell(study):
+    hand, page = study(*[f"46,XY,{TERM}"] * 3)
+    hand.keys("Ctrl+F")
+    look(hand, page)
+    card = page.copies.cards[0]
+    cell = card.cell
+    [(proposed, small)] = [s.ids for s in page.finding.sightings if s.cell == cell.id]
+    [other] = [c.id for c in cell.in_class("9") if c.id != proposed]
+    hand.click(hand.on(page.copies.viewport(), card.waists[0]))
+    assert [c.id for c in page.copies.chromosomes_of(cell, ())][:2] == [proposed, other]
+
+    table = page.table
+    hand.double_click(hand.on(table.viewport(), table.visualRect(table.rows.index(0, cell.id - 1)).center()))
+    state = hand.session.state
+    assert (state.page, state.cell.id, set(state.selection)) == ("Cell", cell.id, {other, small})
+
+    hand.keys("Ctrl+F")
+    look_at_all(hand, page)
+    hand.keys("Return")
+    assert {c.id for c in hand.session.case.cell(cell.id).chromosomes if c.abnormality} == {other, small}
+    assert karyotypes(hand) == [f"46,XY,{TERM}"] * 3
