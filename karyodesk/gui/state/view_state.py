@@ -110,6 +110,7 @@ class ViewState:
     letterhead: Letterhead | None = None  # as it was last saved in this window
     earlier: tuple[Entry, ...] = ()  # the patient's earlier cases, the latest first
     earlier_shown: bool = False  # their karyograms stand beside the case
+    narrow: bool = False  # the Cell page is too narrow for all its panes
     # What `resolve` works out from those.
     access: Access = Access()
     case: Case = Case()  # noqa: RUF009
@@ -140,10 +141,14 @@ class ViewState:
         return next((doubt for doubt in self.queue if doubt.key == key), None)
 
     def has_room_for(self, pane: str) -> bool:
-        """Counting selects nothing, so the karyogram and the inspector leave their room to the metaphase."""
-        if self.alone:
+        if self.alone or pane == self.detached:
             return pane in (self.alone, self.detached)
-        return pane == self.detached or not (pane in ("Karyogram", "Inspector") and self.tool is Tool.COUNT)
+        if self.tool is Tool.COUNT:  # it selects nothing
+            return pane not in ("Karyogram", "Inspector")
+        if self.narrow and self.earlier and self.earlier_shown:  # karyogram beside karyogram
+            alone = "Karyogram" in (*self.hidden_panes, self.detached)
+            return pane != "Inspector" and (pane != "Metaphase" or alone)
+        return True
 
     @property
     def bare(self) -> bool:

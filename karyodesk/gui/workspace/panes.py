@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from karyodesk.gui.cells.banner import Banner
@@ -23,6 +23,7 @@ from karyodesk.gui.widgets.scrolling import scrolled
 from karyodesk.gui.workspace.prefetch import Prefetcher
 
 SCROLL_BAR = 12
+NARROW = 1100  # screen pixels
 SHARES = [1000, 2000]  # of the metaphase and the karyogram, whose sheet then about fills the height
 
 
@@ -68,9 +69,23 @@ class Workspace(QSplitter):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.reset_sizes()
         self.banner.methods.clicked.connect(action("Compare Methods…").trigger)
-        session.watch(self._show_panes, "hidden_panes", "tool", "alone", "detached")
+        session.watch(
+            self._show_panes,
+            "hidden_panes",
+            "tool",
+            "alone",
+            "detached",
+            "narrow",
+            "earlier",
+            "earlier_shown",
+        )
         self._show_panes(session.state)
         Prefetcher(session, self.karyogram.density)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if (narrow := self.width() < NARROW) != self._session.state.narrow:
+            self._session.show(narrow=narrow)
 
     def reset_sizes(self) -> None:
         self.setSizes([156, 972, 236])

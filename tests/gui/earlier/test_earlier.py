@@ -31,6 +31,12 @@ def test_a_patients_earlier_case_stands_beside_the_present_one_and_is_looked_for
     assert panel.isVisible() and "matched by patient number and name" in panel.note.text()
     assert panel.sheet.found.cells == editor.signatures.revisions[-1].content.karyograms != ()
     panel.sheet.repaint()
+    panes = hand.window.workspace.panes
+    hand.wait(lambda: panes["Karyogram"].width() > panel.width())
+    assert [name for name in panes if panes[name].isVisible()] == ["Cell List", "Karyogram"]
+    hand.keys("F9")
+    assert all(pane.isVisible() for pane in panes.values())
+    hand.keys("F9")
     session.set_record("Edit", replace(session.case.record, patient_id="P-2"))
     assert not (banner.isVisible() or panel.isVisible() or panel.sheet.found)
     assert not any(finding.earlier for finding in session.state.findings)
