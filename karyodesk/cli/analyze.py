@@ -175,7 +175,7 @@ def _check_folders(inputs: list[Path], cases: bool, watch: bool) -> None:
 def _describe(cell: Cell) -> str:
     if not cell.chromosomes:
         return in_words(cell.notice) or "no chromosomes"
-    karyotype, doubtful = tally.karyotype(cell), sum(c.doubtful for c in cell.chromosomes)
+    karyotype, doubtful = tally.karyotype(cell, brief=True), sum(c.doubtful for c in cell.chromosomes)
     proposed = cell.unreviewed or cell.dmin_unreviewed
     state = f"{karyotype} proposed; {doubtful} doubtful" if proposed else f"{karyotype} as reviewed"
     flagged = ", ".join(sorted({c.label for c in cell.chromosomes if c.open_flag}, key=LABELS.index))

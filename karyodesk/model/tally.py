@@ -14,11 +14,14 @@ from karyodesk.model.case import Cell, Contents
 MOST_CHANGES_LISTED = 8
 
 
-def karyotype(cell: Cell, qualifiers: bool = True, *, in_full: bool = False) -> str:
-    """Such as "47,XY,+21", for a cell that has chromosomes. Without classes it has no ISCN."""
+def karyotype(cell: Cell, qualifiers: bool = True, *, brief: bool = False) -> str:
+    """Such as "47,XY,+21", for a cell that has chromosomes. Without classes it has no ISCN.
+
+    For a line that has little room, `brief` does not list many gains or losses.
+    """
     if not (cell.by_size or cell.grouped):
         statements = tuple(findings.qualifiers([cell])) if qualifiers else ()
-        return _written(cell.contents, cell.dmin, statements, in_full)
+        return _written(cell.contents, cell.dmin, statements, brief)
     described = sizes.described(cell) if cell.by_size else groups.described(cell)
     return f"{described} and {double_minutes.described(cell)}" if cell.dmin else described
 
@@ -29,7 +32,7 @@ def held(contents: Contents) -> Held:
 
 
 @lru_cache(maxsize=256)
-def _written(contents: Contents, dmin: int, statements: tuple[Term, ...], in_full: bool) -> str:
+def _written(contents: Contents, dmin: int, statements: tuple[Term, ...], brief: bool) -> str:
     clone = qualified(with_dmin(cell_karyotype(held(contents)), [dmin]), statements)
     if (
         any(isinstance(term, Unidentified) and term.number for term in clone.terms)
@@ -37,7 +40,7 @@ def _written(contents: Contents, dmin: int, statements: tuple[Term, ...], in_ful
     ):
         clone = replace(clone, terms=tuple(map(_numbered, clone.terms)))
     changes = sum(isinstance(term, Numerical) for term in clone.terms)
-    return "many gains or losses" if changes > MOST_CHANGES_LISTED and not in_full else str(clone)
+    return "many gains or losses" if changes > MOST_CHANGES_LISTED and brief else str(clone)
 
 
 def _numbered(term: Term) -> Term:

@@ -10,7 +10,9 @@ from karyodesk.model.case import Cell
 from karyodesk.page.flow import SMALL, STRONG, Block, row
 from karyodesk.page.layout import Layout, lay_out_partial
 from karyodesk.page.renderer import Renderer
+from karyodesk.page.text import broken
 
+CAPTION = replace(STRONG, size=2.8)
 MOST_CLASSES = 8
 MOST_ACROSS = 3
 GAP, NARROWEST = 5.0, 55.0
@@ -60,7 +62,7 @@ def blocks(cards: Sequence[Card], renderer: Renderer, width: float, size: float)
         height = size * max(each.layout.field.height for each in some)
         found.append(Block(height, partial(paint, some, height), 3, True))
         for style, texts, keep in (
-            (replace(STRONG, size=2.8), [each.karyotype for each in some], True),
+            (CAPTION, [broken(each.karyotype, room, CAPTION.size) for each in some], True),
             (SMALL, [each.remarks for each in some], False),
         ):
             centred = replace(style, align="centre")

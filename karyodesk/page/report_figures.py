@@ -17,6 +17,7 @@ from karyodesk.page.geometry import Box
 from karyodesk.page.layout import FIELD, FOOTER, lay_out, typical_width
 from karyodesk.page.renderer import Renderer, alterations, remarks
 from karyodesk.page.sheet import draw_scale_bar, has_scale_bar
+from karyodesk.page.text import broken
 
 GAP = 6.0  # between figures
 SMALLEST = 70.0  # height of a karyogram under a long caption
@@ -54,7 +55,7 @@ def karyogram(
     )
     caption = row(
         (0, width / 2 - 3, f"Karyogram of {cell.name}", HEADING),
-        (width / 2, width / 2, state, replace(style, align="right")),
+        (width / 2, width / 2, broken(state, width / 2, style.size), replace(style, align="right")),
         gap=GAP,
         keep=True,
     )

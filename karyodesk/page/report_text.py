@@ -1,6 +1,5 @@
 """The report's words, from the letterhead to the signatures."""
 
-import re
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
@@ -30,7 +29,7 @@ from karyodesk.page.flow import (
     row,
 )
 from karyodesk.page.renderer import WARNING_FILL, WARNING_INK
-from karyodesk.page.text import text_width
+from karyodesk.page.text import broken, text_width
 from karyodesk.phrases import plural
 from karyodesk.storage.images import format_of
 
@@ -221,21 +220,11 @@ def _karyotype(content: Content, width: float) -> list[Block]:
         )
     elif text:
         size = min(max(0.99 * room / text_width(text, 1, True), 4), 6.4)
-        lines += row((INSET, room, _broken(text, room, size), Style(size, bold=True)))
+        lines += row((INSET, room, broken(text, room, size), Style(size, bold=True)))
     else:
         why = "the karyotype is not valid ISCN" if content.record.karyotype else "no cell has been reviewed"
         lines += row((INSET, room, f"No result yet: {why}.", replace(WARNING, size=4)))
     return flow.panel(lines, width, TINT, ACCENT, 6)
-
-
-def _broken(karyotype: str, room: float, size: float) -> str:
-    """Between its terms, since ISCN has no spaces to wrap at."""
-    lines = [""]
-    for term in re.split(r"(?<=[,/])", karyotype):
-        if lines[-1] and text_width(lines[-1] + term, size, True) > 0.995 * room:
-            lines.append("")
-        lines[-1] += term
-    return "\n".join(lines)
 
 
 def _method(content: Content, width: float) -> list[Block]:

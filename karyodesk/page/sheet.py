@@ -74,7 +74,7 @@ def karyotype_of(cell: Cell) -> str:
     """It stays a proposal until nothing in the cell is open."""
     if not cell.chromosomes:
         return "No chromosomes" if cell.analysed else "Not analysed"
-    return f"{tally.karyotype(cell)} proposed" if pending(cell) else tally.karyotype(cell, in_full=True)
+    return f"{tally.karyotype(cell, brief=True)} proposed" if pending(cell) else tally.karyotype(cell)
 
 
 def _draw_header(painter: QPainter, cell: Cell, origin: str) -> None:

@@ -114,6 +114,16 @@ def wrap(
     return lines
 
 
+def broken(karyotype: str, room: float, size: float) -> str:
+    """Between its terms, since ISCN has no spaces to wrap at."""
+    lines = [""]
+    for term in re.split(r"(?<=[,/])", karyotype):
+        if lines[-1] and text_width(lines[-1] + term, size, True) > 0.995 * room:
+            lines.append("")
+        lines[-1] += term
+    return "\n".join(lines)
+
+
 def without_font(text: str) -> str:
     """The characters that would be printed as empty boxes on this computer."""
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 from pycocotools import mask as rle
 
@@ -176,3 +177,12 @@ def test_the_samples_trisomy_is_its_finding():
     first = karyodesk.findings(cells)[0]
     assert (first.kind, first.term, first.cells) == ("gain", "+21", tuple(cells))
     assert [c.label for c in first.chromosomes[0]] == ["21"] * 3
+
+
+def test_a_channel_is_chosen_by_name_or_number(quick, tmp_path):
+    planes, path = np.array([standin.pixels()[::-1], standin.pixels()]), tmp_path / "dyes.tif"
+    tifffile.imwrite(path, planes, ome=True, metadata={"axes": "CYX", "Channel": {"Name": ["Cy3", "Cy5"]}})
+    with pytest.raises(karyodesk.ImageError, match="choose one"):
+        karyodesk.analyze(path)
+    for cell in (karyodesk.analyze(path, channel="Cy5"), *karyodesk.analyze_all(path, channel=2)):
+        assert np.array_equal(cell.image, planes[1])

@@ -21,4 +21,4 @@ HAPLOID = [str(number) for number in range(1, 23)]
 def test_gains_and_losses(editor, labels, text):
     [cell] = editor.case.cells
     chromosomes = tuple(replace(cell.chromosomes[0], label=label) for label in labels)
-    assert tally.karyotype(replace(cell, chromosomes=chromosomes)) == text
+    assert tally.karyotype(replace(cell, chromosomes=chromosomes), brief=True) == text

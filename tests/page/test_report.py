@@ -63,6 +63,17 @@ def test_a_printed_random_loss_says_that_it_is_no_clone(qapp):
     assert "45,XY,-1 (not clonal)" in "".join(pages).replace("\u2212", "-")
 
 
+def test_a_hyperdiploid_cell_is_captioned_with_its_whole_karyotype(qapp):
+    gains = ["4", "5", "6", "8", "10", "12", "14", "17", "18", "21", "21"]
+    cell, pixels = drawn_cell([*NORMAL, *gains])
+    cell = replace(cell, chromosomes=tuple(replace(c, decided=ASPECTS) for c in cell.chromosomes))
+    content = compose(case_of(cell, cell, partials=("21",)))
+    text = "".join(
+        "".join(printed.pages(pdf(Renderer(lambda _: pixels), Report(content, Letterhead())))).split()
+    )
+    assert "manygains" not in text and "Karyogramof1.png57,XY,+" + ",+".join(gains) in text
+
+
 def test_only_the_chosen_pages_are_printed(qapp):
     pages = Pages(report(interpretation="word " * 2000), RENDERER)
 

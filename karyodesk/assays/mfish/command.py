@@ -75,6 +75,10 @@ def _describe(editor: Editor, cell: Cell) -> str:
     if not (cell.chromosomes and (paint := PAINT.of(cell))):
         return in_words(cell.notice)
     found = layers.exchanges_in(cell, layers.painting_of(paint, editor.pixels))
-    facts = paint.kit, counted(len(cell.chromosomes), "chromosome"), f"{tally.karyotype(cell)} proposed"
+    facts = (
+        paint.kit,
+        counted(len(cell.chromosomes), "chromosome"),
+        f"{tally.karyotype(cell, brief=True)} proposed",
+    )
     exchanges = (f"perhaps {layers.described(exchange)}" for exchange, _ in found)
     return "; ".join(filter(None, [*facts, *exchanges, in_words(cell.notice)]))

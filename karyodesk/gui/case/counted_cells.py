@@ -55,7 +55,11 @@ class CountedCells(QWidget):
         if guess := self._matches.get(cell.id):
             detail = f"Matches {guess}; not confirmed"
         else:
-            detail = f"No clone yet; {tally.karyotype(cell)} proposed" if cell.chromosomes else "No clone yet"
+            detail = (
+                f"No clone yet; {tally.karyotype(cell, brief=True)} proposed"
+                if cell.chromosomes
+                else "No clone yet"
+            )
         return Row(cell.name, detail, f"{number} ?", THEME.ink)
 
     def _offer(self, row: int) -> None:

@@ -233,7 +233,7 @@ class AbnormalityDialog(Form):
         try:
             if text.strip():
                 after, phrase = self._recorded(self._cell), describe(findings.statement(text))
-                meaning = f"{capitalised(phrase)}. The cell would be {tally.karyotype(after)}."
+                meaning = f"{capitalised(phrase)}. The cell would be {tally.karyotype(after, brief=True)}."
         except EditError as error:
             fault = str(error)
         for widget in (self._and, self.partner, theirs):

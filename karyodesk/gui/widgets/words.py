@@ -42,7 +42,9 @@ def quality(found: Quality) -> str:
 def summary(cell: Cell) -> str:
     if not cell.chromosomes:
         return "No chromosomes" if cell.analysed else "Not analysed yet"
-    karyotype = tally.karyotype(cell) + (" proposed" if cell.unreviewed or cell.dmin_unreviewed else "")
+    karyotype = tally.karyotype(cell, brief=True) + (
+        " proposed" if cell.unreviewed or cell.dmin_unreviewed else ""
+    )
     if cell.unreviewed and cell.from_sheet:
         karyotype += " from the sheet’s layout"
     return f"{counted(len(cell.chromosomes), 'chromosome')} · {karyotype} · {review_state(cell)}"

@@ -37,7 +37,9 @@ def _image(cell: Cell) -> str:
 
 
 def _shown(cell: Cell) -> str:
-    return tally.karyotype(cell) if cell.chromosomes and not (cell.by_size or cell.grouped) else ""
+    return (
+        tally.karyotype(cell, brief=True) if cell.chromosomes and not (cell.by_size or cell.grouped) else ""
+    )
 
 
 def _terms(karyotype: str) -> set[str]:
