@@ -13,7 +13,7 @@ from karyodesk.api.cell import Cell, table_of
 from karyodesk.api.finding import Finding, findings_among
 from karyodesk.model import case as model
 from karyodesk.model import case_findings
-from karyodesk.model.result import standing
+from karyodesk.model.summary import standing
 from karyodesk.model.wording.origin import case_name
 from karyodesk.storage import images, measurements
 from karyodesk.storage.case_file import CaseFile

@@ -1,4 +1,4 @@
-"""Looks through the lab's other cases for this one's cells and its specimen number."""
+"""Looks through the lab's other cases for this one's cells, its specimen number and its patient."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,7 +9,9 @@ from pathlib import Path
 from karyodesk.analysis import recognition
 from karyodesk.model.case import Case
 from karyodesk.model.checks.identity import Elsewhere, OtherCase, share_a_specimen
+from karyodesk.model.matching import earlier_cases
 from karyodesk.model.record import Record
+from karyodesk.model.worklist import Details, Entry
 from karyodesk.model.worksheet import Spread
 from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import CaseFileError
@@ -23,6 +25,7 @@ class _Filed:
     record: Record
     images: frozenset[str]
     spreads: tuple[Spread, ...]
+    signed: Entry | None
 
 
 class OtherCases:
@@ -49,6 +52,7 @@ class OtherCases:
                 paths.update(catalogue.cases_in(folder))
             except OSError:
                 unread.append(str(folder))
+        signed = []
         for done, other in enumerate(others := sorted(paths - {path})):
             yield len(others) - done
             try:
@@ -56,11 +60,13 @@ class OtherCases:
                 filed = _filed(other, state.st_mtime_ns, state.st_size)
             except (OSError, CaseFileError):  # the list of cases names it as unreadable
                 continue
+            signed += [filed.signed] if filed.signed else []
             if filed not in shared:
                 shared[filed] = _held_by(filed, ours)
             if shared[filed] or share_a_specimen(case.record, filed.record):
                 cases.append(OtherCase(str(other), filed.record, shared[filed]))
-        self.found = Elsewhere(tuple(cases), tuple(unread))
+        earlier = earlier_cases(Details.of(case.record), str(path), signed if ours or not case.cells else ())
+        self.found = Elsewhere(tuple(cases), tuple(unread), tuple(entry.karyotype for entry in earlier))
 
 
 @lru_cache(maxsize=20_000)
@@ -68,7 +74,9 @@ def _filed(path: Path, _changed: int, _size: int) -> _Filed:
     with closing(IndexedCaseFile(path, read_only=True)) as file:
         cells = file.listed(Index()).values()
         spreads = tuple(cell.spread for cell in cells if cell.spread)
-        return _Filed(file.record(), frozenset(cell.digest for cell in cells), spreads)
+        result = file.signed_result()
+        signed = Entry(str(path), signed=Details.of(result[0]), karyotype=result[1]) if result else None
+        return _Filed(file.record(), frozenset(cell.digest for cell in cells), spreads, signed)
 
 
 def _held_by(filed: _Filed, ours: _Ours) -> tuple[int, ...]:

@@ -6,8 +6,8 @@ from functools import lru_cache
 from karyodesk.editor import partners
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.record import Record
-from karyodesk.model.result import standing
 from karyodesk.model.status import status
+from karyodesk.model.summary import standing
 from karyodesk.storage import images
 from karyodesk.storage.case_file import CaseFile, Kind, Step
 

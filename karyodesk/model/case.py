@@ -168,7 +168,7 @@ class Cell:
     excluded: bool = False
     cleared: tuple[Pair, ...] = ()
     noted: tuple[OddCount, ...] = ()  # those that the reader has accepted
-    refuted: tuple[str, ...] = ()  # gains and losses, such as "+21", that the reader saw here and rejected
+    refuted: tuple[str, ...] = ()  # findings, such as "+21", that the reader saw here and rejected
     sources: tuple[Image, ...] = ()  # the files, of channels or focus planes, that its first image came from
     colours: str = ""  # the digest of the first image in false colour, or with its FISH signals
     assay_data: AssayData = ()

@@ -81,13 +81,6 @@ def result(case: Case) -> Result:
     )
 
 
-def standing(case: Case) -> str:
-    """The reader's karyotype as typed, or else the proposal. A failed study has none."""
-    if case.record.failure:
-        return ""
-    return case.record.karyotype or str(summary(case).karyotype or "")
-
-
 def matching_clone(cell: Cell, lines: tuple[CellLine, ...]) -> str:
     """The one clone that has a counted cell's number, unless what else is known of it speaks against that."""
     number = len(cell.count.dots) if cell.count else 0

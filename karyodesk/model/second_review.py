@@ -13,10 +13,9 @@ from karyodesk.model.edits import EditError
 from karyodesk.model.free_text import says_something
 from karyodesk.model.people import Person
 from karyodesk.model.report import Content
-from karyodesk.model.result import standing
 from karyodesk.model.review_entry import ReviewEntry, Subject
 from karyodesk.model.status import distinct, is_analysed, status
-from karyodesk.model.summary import summary
+from karyodesk.model.summary import standing, summary
 
 RESULT = Subject()
 

@@ -36,6 +36,7 @@ CoreKind = Literal[
     "many_losses",
     "repeated_loss",
     "few_normal",
+    "earlier_change",
     "single_finding",
     "near_breakpoints",
     "markers",
@@ -53,6 +54,7 @@ CoreKind = Literal[
     "removed_change",
     # Their bands
     "open_finding",
+    "rejected_finding",
     "recurring_flag",
     "open_flags",
     "dismissed_flags",

@@ -35,6 +35,13 @@ def summary(case: Case) -> Summary:
     return found
 
 
+def standing(case: Case) -> str:
+    """The reader's karyotype as typed, or else the proposal. A failed study has none."""
+    if case.record.failure:
+        return ""
+    return case.record.karyotype or str(summary(case).karyotype or "")
+
+
 def counted_only(case: Case) -> list[Cell]:
     return [cell for cell in examined(case) if status(cell) == "counted" and not cell.by_size]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from karyodesk.model.assay import held, layers
 from karyodesk.model.case import Case, Cell, Chromosome, Image, digest_of
 from karyodesk.model.record import CONSTITUTIONAL, NEOPLASTIC, Record
-from karyodesk.model.result import standing
 from karyodesk.model.status import distinct
+from karyodesk.model.summary import standing
 from karyodesk.storage.blanking import anonymous, blanked, outlines_in, trusted
 from karyodesk.storage.case_file import CaseFile
 from karyodesk.storage.images import Pixels, encode

@@ -1,15 +1,18 @@
 """A cell is known again in its own case, and in those of the lab's other patients."""
 
 import io
+from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from karyodesk.analysis import recognition
+from karyodesk.benchmarks.worklist import file_case
 from karyodesk.editor import review
 from karyodesk.editor.editor import Editor
-from karyodesk.model import checks
+from karyodesk.model import checks, microscope
 from karyodesk.model.edits import EditError
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CellProposal, Proposal
@@ -93,3 +96,19 @@ def test_a_cell_or_a_specimen_number_in_another_patients_case_stops_the_signatur
         assert list(elsewhere(editor)) == ["specimen_elsewhere"]
         editor.other_cases.folder = tmp_path / "away"
         assert list(elsewhere(editor)) == ["folder_unread"]
+
+
+def test_one_cell_with_the_loss_of_the_patients_earlier_clone_stops_the_signature(tmp_path):
+    ours = Record("Test Patient", "P-1", collected=date(2024, 6, 1))
+    for name, record in (
+        ("earlier", replace(ours, collected=date(2024, 1, 1), karyotype="45,XY,-7[20]")),
+        ("later", replace(ours, collected=date(2024, 9, 1), karyotype="45,XY,-5[20]")),
+        ("namesake", replace(ours, patient_id="P-2", karyotype="45,XY,-18[20]")),
+    ):
+        file_case(tmp_path / f"{name}.karyo", record, date(2024, 10, 1))
+    seen = "46,XY", "46,XY", "46,XY", "45,XY,-7", "45,XY,-5", "45,XY,-18"
+    entries = tuple(microscope.entered("1", f"K{n}", text, True) for n, text in enumerate(seen))
+    with Editor.create(tmp_path / "case.karyo", replace(ours, microscope=entries)) as editor:
+        with pytest.raises(EditError, match="-7 of an earlier study is seen again in 1 cell"):
+            editor.require_settled("Laboratory")
+        assert [check.kind for check in editor.checks("Laboratory")].count("earlier_change") == 1

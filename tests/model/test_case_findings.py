@@ -8,9 +8,11 @@ import pytest
 from karyodesk.model import case_findings, checks, edits, findings, tally
 from karyodesk.model.case_findings import verdicts
 from karyodesk.model.case_findings.recurrent import RECURRENT
+from karyodesk.model.checks import earlier
 from karyodesk.model.proposal import CLASSES
 from karyodesk.model.record import Counts, StudyType
 from karyodesk.model.wording.findings import sentence
+from karyodesk.model.worksheet import MicroscopeCell
 from tests.cases import FEMALE, case_of
 from tests.measured import carrying, changed, measured
 from tests.page.drawn import NORMAL
@@ -211,14 +213,37 @@ def test_a_term_about_other_chromosomes_is_refused(text):
 
 
 @pytest.mark.parametrize(
-    ("abnormal", "kind"),
+    ("abnormal", "kind", "asked"),
     [
-        (cells(4, lambda c: carrying(c, PH)), "recurring_flag"),
-        (cells(4, labels=[*NORMAL, "8"]), "recurring_change"),
+        (cells(4, lambda c: carrying(c, PH)), "rejected_finding", False),
+        (cells(4, labels=[*NORMAL, "8"]), "recurring_change", True),
     ],
 )
-def test_a_rejected_finding_goes_accepts_nothing_and_is_still_put_to_the_signers(abnormal, kind):
+def test_a_rejected_finding_goes_accepts_nothing_and_is_still_put_to_the_signers(abnormal, kind, asked):
     case = decided(case_of(*abnormal, *cells(2, accepted, seed=50)), verdicts.reject)
     assert case_findings.of_case(case) == ()
     assert not any(c.decided for cell in case.cells[:4] for c in cell.chromosomes)
-    assert kind in [check.kind for check in checks.of_case(case) if check.is_open]
+    listed = {check.kind: check.is_open for check in checks.of_case(case)}
+    assert listed[kind] == asked and "recurring_flag" not in listed
+
+
+@pytest.mark.parametrize(
+    ("term", "again"),
+    [
+        ("+8", cells(1, labels=[*NORMAL, "8"])),
+        ("-7", cells(1, accepted, without("7"))),
+        (PH, cells(1, lambda c: carrying(c, PH))),
+    ],
+)
+def test_an_earlier_change_in_one_cell_is_raised_unless_it_is_reported(term, again):
+    karyotype = f"{46 + {'+': 1, '-': -1}.get(term[0], 0)},XY,{term}"
+
+    def raised(*groups, **record):
+        case = case_of(*groups, *cells(19, accepted, seed=50), **record)
+        return [(c.terms, c.cells) for c in earlier.checks(case, [f"{karyotype}[20]"])]
+
+    assert raised(*again) == [((term,), (1,))]
+    assert raised(microscope=(MicroscopeCell("1", "K1", int(karyotype[:2]), karyotype),)) == [
+        ((term,), (-1,))
+    ]
+    assert raised() == raised(*again, karyotype=f"{karyotype.replace('q11.2', 'q11')}[1]/46,XY[19]") == []

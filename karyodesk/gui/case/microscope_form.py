@@ -10,8 +10,8 @@ from karyodesk.gui.widgets.rows import Row, RowList
 from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.model import microscope
 from karyodesk.model.edits import EditError
-from karyodesk.model.result import standing
 from karyodesk.model.status import counts
+from karyodesk.model.summary import standing
 from karyodesk.model.worksheet import MicroscopeCell
 
 HOW = (

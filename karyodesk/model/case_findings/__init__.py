@@ -18,7 +18,7 @@ from karyodesk.model.evidence import Evidence
 from karyodesk.model.findings import term_of
 from karyodesk.model.status import distinct
 
-__all__ = ["Finding", "Sighting", "of_case", "of_cells"]
+__all__ = ["Finding", "Sighting", "changes", "of_case", "of_cells"]
 
 
 def of_case(case: Case, earlier: Sequence[str] = ()) -> tuple[Finding, ...]:
@@ -33,7 +33,7 @@ def of_cells(
     """As `of_case`, from each cell's `Cell.evidence`."""
     if not cells:
         return ()
-    sought = list(dict.fromkeys(term for karyotype in earlier for term in _changes(karyotype)))
+    sought = list(dict.fromkeys(term for karyotype in earlier for term in changes(karyotype)))
     recorded = Counter(text for cell in cells for _, _, text in cell.recorded)
     surplus = numerical.surpluses(cells, male)
     search, found = Search(cells, surplus), list[Finding]()
@@ -49,7 +49,7 @@ def of_cells(
 _remembered = lru_cache(maxsize=4)(of_cells)
 
 
-def _changes(karyotype: str) -> Iterator[str]:
+def changes(karyotype: str) -> Iterator[str]:
     """Those that can be looked for. A karyotype that is not valid has none."""
     try:
         clones = spelled_out(read(karyotype)).clones

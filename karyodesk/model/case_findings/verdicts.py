@@ -57,7 +57,8 @@ def record(cell: Cell, finding: Finding, ids: Ids, text: str, variant: bool = Fa
 
 def reject(cell: Cell, finding: Finding, ids: Ids) -> Cell:
     """Nothing is accepted by it. A flag on a homologue goes too, since that was compared as well."""
+    cell = replace(cell, refuted=(*cell.refuted, finding.term))
     if finding.kind != "structural":
-        return replace(cell, refuted=(*cell.refuted, finding.term))
+        return cell
     normal = [c.id for c in shown(cell, finding, ids) if (c.id in ids or c.flagged) and not c.abnormality]
     return edits.change_each(cell, normal, lambda c: replace(c, dismissed=True))

@@ -10,7 +10,7 @@ from karyodesk.iscn.problem import IscnError
 from karyodesk.model import interpretation, tally
 from karyodesk.model.assay import assay_of
 from karyodesk.model.case import Case
-from karyodesk.model.checks import aside, bands, changes, identity, removed, worksheet
+from karyodesk.model.checks import aside, bands, changes, earlier, identity, removed, worksheet
 from karyodesk.model.checks.check import Check, about
 from karyodesk.model.edits import EditError
 from karyodesk.model.free_text import says_something
@@ -32,7 +32,8 @@ def before_signing(
 ) -> tuple[Check, ...]:
     """The case's `own` checks, with those that depend on the lab's other cases and on its letterhead."""
     unnamed = [] if laboratory.strip() else [about("no_laboratory")]
-    return *_with_settlements(identity.other_cases(case, elsewhere), case.record), *own, *unnamed
+    found = *identity.other_cases(case, elsewhere), *earlier.checks(case, elsewhere.earlier)
+    return *_with_settlements(found, case.record), *own, *unnamed
 
 
 def settle(record: Record, check: Check, reason: Reason, note: str = "") -> Record:

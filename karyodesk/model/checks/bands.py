@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from karyodesk.iscn.clones import Summary
 from karyodesk.iscn.complement import complement
 from karyodesk.model import case_findings, clearing, findings
-from karyodesk.model.case import LABELS, Case, Cell
+from karyodesk.model.case import LABELS, Case, Cell, Chromosome
 from karyodesk.model.checks.check import Check, about
 from karyodesk.model.findings import Marked
 from karyodesk.model.proposal import MARKER
@@ -24,11 +24,15 @@ def flags(case: Case, summary: Summary) -> Iterator[Check]:
     for label in LABELS:
         marked = by_class[label]
         # A flag in an unreviewed cell is no news where the karyotype has that class as abnormal.
-        flagged = [(cell, c) for cell, c in marked if not c.abnormality]
+        flagged = [(cell, c) for cell, c in marked if not (c.abnormality or _rejection(cell, c))]
         news = [(cell, c) for cell, c in flagged if c.dismissed or label not in reported]
         if label != MARKER and _recurs(news, marked):
             dismissed = {cell.id for cell, c in flagged if c.dismissed}
-            numbers = len(_cells(flagged)), len(dismissed), len(_cells(marked)) - len(_cells(flagged))
+            numbers = (
+                len(_cells(flagged)),
+                len(dismissed),
+                len(_cells([m for m in marked if m[1].abnormality])),
+            )
             asked.add(label)
             yield about("recurring_flag", _cells(marked), [label], (), numbers)
             continue
@@ -38,7 +42,17 @@ def flags(case: Case, summary: Summary) -> Iterator[Check]:
     for kind, marked in lone.items():
         if marked:
             yield about(kind, _cells(marked), dict.fromkeys(c.label for _, c in marked))
+    rejected = [(_rejection(cell, c), cell) for marked in by_class.values() for cell, c in marked]
+    for term in sorted({term for term, _ in rejected if term}):
+        cells = {cell.id: cell for its, cell in rejected if its == term}
+        yield about("rejected_finding", cells.values(), dict.fromkeys(findings.classes_of(term)), [term])
     yield from _open_findings(case, reported | asked)
+
+
+def _rejection(cell: Cell, c: Chromosome) -> str:
+    """The finding with which it was dismissed. The reader had its cells side by side, unlike for a flag."""
+    terms = (term for term in cell.refuted if c.dismissed and not c.abnormality and term[0] not in "+-")
+    return next((term for term in terms if findings.stands_in(term, c.label)), "")
 
 
 def _open_findings(case: Case, known: set[str]) -> Iterator[Check]:

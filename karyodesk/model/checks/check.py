@@ -27,6 +27,7 @@ REASONS: dict[Kind, tuple[Reason, ...]] = {
     "many_gains": ("misread", "too_poor"),
     "many_losses": ("broken", "too_poor"),
     "repeated_loss": ("lost_in_spreading", "not_clonal"),
+    "earlier_change": ("misread", "lost_in_spreading"),
     "few_normal": ("intact", "no_more_cells"),
     "single_finding": ("not_clonal",),
     "near_breakpoints": ("different",),
@@ -49,7 +50,7 @@ REASONS: dict[Kind, tuple[Reason, ...]] = {
 }
 
 # These tell the signers of decisions that were made in the cells, and need no further reason.
-_DECIDED: set[Kind] = {"dismissed_flags", "counted_apart"}
+_DECIDED: set[Kind] = {"dismissed_flags", "rejected_finding", "counted_apart"}
 
 # These may be a second cell line, until the reader finds that the cells show no such thing.
 _HINTS: set[Kind] = {

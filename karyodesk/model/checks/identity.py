@@ -28,6 +28,7 @@ class Elsewhere:
 
     cases: tuple[OtherCase, ...] = ()
     unread: tuple[str, ...] = ()  # folders that could not be listed
+    earlier: tuple[str, ...] = ()  # the signed karyotypes of the patient's earlier cases
 
 
 def other_cases(case: Case, elsewhere: Elsewhere) -> Iterator[Check]:
