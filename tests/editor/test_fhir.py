@@ -94,7 +94,7 @@ def test_a_failed_culture_is_signed_with_no_cells_and_gives_no_karyotype(tmp_pat
     with Editor.create(tmp_path / "failed.karyo", record) as editor:
         issue(editor)
         found, inside = exported(editor)
-    assert catalogue.entry(editor.path).outcome.failed
+    assert catalogue.entry(editor.path).failed
     assert found["conclusion"].startswith("No result. The culture did not grow.")
     assert "dataAbsentReason" in inside["karyotype"] and "46,XX" not in json.dumps(found)
 

@@ -40,7 +40,7 @@ from karyodesk.model import clearing, counting, edits, findings
 from karyodesk.model.case import Method
 from karyodesk.model.doubts import OddCount
 from karyodesk.model.presentation import Note, Pose, View
-from karyodesk.model.proposal import DoubleMinute, Place, Region
+from karyodesk.model.proposal import DoubleMinute, Features, Place, Region
 from karyodesk.model.record import NEOPLASTIC, Counts, Lab, OutsideResult, Record, StudyType
 from karyodesk.model.report import Letterhead
 from karyodesk.model.review_entry import Subject
@@ -142,13 +142,16 @@ def by_size(editor):
     )
 
 
-def excluded(cell):
-    first, *others = cell.chromosomes
-    first = replace(
-        first, label="A", guess="1", reading=replace(first.reading, place=Place("1", marked=True))
-    )
-    region = Region(1, (((0.0, 0.0), (0.0, 300.0), (200.0, 0.0)),))
-    return replace(cell, excluded=True, stain="solid", region=region, chromosomes=(first, *others))
+def excluded(editor):
+    def placed(c):
+        return replace(
+            c, reading=replace(c.reading, place=Place("1", True), features=Features(7, (0.5, 1.0)))
+        )
+
+    cell, region = add(editor, standin.BEYOND), Region(1, (((0.0, 0.0), (0.0, 300.0), (200.0, 0.0)),))
+    editor.edit(cell, "Read as a sheet", lambda c: edits.change_each(c, [1], placed))
+    editor.edit(cell, "Remove", lambda c: edits.remove(c, [1]))
+    editor.edit(cell, "Exclude cell", lambda c: replace(c, excluded=True, stain="solid", region=region))
 
 
 def in_colour(editor, folder):
@@ -223,7 +226,7 @@ def fill(folder, scratch):
         first = karyotyped(editor)
         for make in (counted, by_size, partial(in_colour, folder=scratch)):
             make(editor)
-        editor.edit(add(editor, standin.BEYOND), "Exclude cell", excluded)
+        excluded(editor)
         editor.remove_cell(add(editor, standin.BEYOND))
         editor.set_record("Edit details", replace(DETAILS, karyotype=""))
         score(editor, first)
