@@ -150,8 +150,8 @@ def excluded(editor):
 
     cell, region = add(editor, standin.BEYOND), Region(1, (((0.0, 0.0), (0.0, 300.0), (200.0, 0.0)),))
     editor.edit(cell, "Read as a sheet", lambda c: edits.change_each(c, [1], placed))
-    editor.edit(cell, "Remove", lambda c: edits.remove(c, [1]))
-    editor.edit(cell, "Exclude cell", lambda c: replace(c, excluded=True, stain="solid", region=region))
+    editor.edit(cell, "Remove", lambda c: replace(edits.remove(c, [1]), stain="solid"))
+    editor.edit(cell, "Exclude cell", lambda c: replace(c, excluded=True, region=region))
 
 
 def in_colour(editor, folder):
