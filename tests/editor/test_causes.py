@@ -114,3 +114,11 @@ def test_nor_is_one_that_changes_only_a_neighbour():
     beside = replace(bar(16, "3"), left=cell.chromosome(16).outline.right)
     cell = edits.change_each(cell, [3], lambda c: replace(c, outline=beside))
     assert [way.alternative for way in clusters.ways(cell, [3])] == [None]
+
+
+def test_only_the_least_sure_of_three_copies_is_doubted_for_being_extra():
+    fair = {
+        f"id{n}": reading({"21": 1}, whole=whole, debris=1 - whole)
+        for n, whole in ((21, 0.99), (43, 0.99), (47, 0.98))
+    }
+    assert [c.doubtful for c in cell_of([*NORMAL, "21"], **fair).in_class("21")] == [False, False, True]

@@ -40,19 +40,14 @@ def signs(cell: Sequence[Proposal], labels: Sequence[str], of_class: Sequence[fl
     }
     found = {aspect: {"itself": log_odds(each, _LEAST), "its cell": overall} for aspect, each in own.items()}
     # The classifier takes a chromosome with another lying on it, or a large piece, for a whole one.
-    excess, classed, usual = (
-        oversize(outlines, labels),
-        found["class"]["itself"],
-        max(2, round(len(cell) / 23)),
-    )
-    gained = [k for k, copies in Counter(labels).items() if k == MARKER or (k in CLASSES and copies > usual)]
+    excess, classed = oversize(outlines, labels), found["class"]["itself"]
     found["outline"] |= {
         "its cell": np.full(len(cell), log_odds(np.mean(own["outline"]), 0.02)),  # bands or none
         "its class": np.minimum(classed - np.median(classed), 0),
         "small": _beyond(-excess),
         "joined": np.array([r.joined for r in readings]),
         "large": _beyond(excess),
-        "extra": np.isin(labels, gained) / max(len(gained), 1),  # many gains are a clone's, and no slips
+        "extra": _extra(labels, [r.sureness for r in readings]),
         "covered": _covered(outlines),
     }
     return dict(found)
@@ -84,6 +79,15 @@ def oversize(outlines: Sequence[Outline], labels: Sequence[str]) -> Array:
 def _beyond(excess: Array) -> Array:
     """From 0 within a normal chromosome's scatter to 1 where the size is plainly wrong."""
     return np.asarray(np.interp(excess, ODD_SIZES, (0, 1)))
+
+
+def _extra(labels: Sequence[str], sureness: Sequence[float]) -> Array:
+    """The markers, and the least sure copy of each gained class. Many are a clone's, and count the less."""
+    usual, extra = max(2, round(len(labels) / 23)), np.equal(labels, MARKER)
+    for label, copies in Counter(labels).items():
+        if label in CLASSES and copies > usual:
+            extra[np.where(np.equal(labels, label), sureness, np.inf).argmin()] = True
+    return np.asarray(extra / max(extra.sum(), 1))
 
 
 def _covered(outlines: Sequence[Outline]) -> Array:

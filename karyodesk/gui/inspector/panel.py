@@ -73,7 +73,7 @@ class Inspector(QWidget):
     def _classify(self, rank: int) -> None:
         label = self.inspection.classes[rank][0] if self.inspection else MARKER
         self._session.about_to_act.emit()
-        gestures.classify(self._session, self._session.selection, label)
+        gestures.classify(self._session, self._session.selection[:1], label)
         self._mark_choices()
 
     def _set_level(self, level: bands.Level) -> None:
@@ -98,7 +98,7 @@ class Inspector(QWidget):
         if not self.isVisible() or not self._stale:
             return
         self._stale, self.inspection = False, None
-        if session.cell and session.renderer and len(session.selection) == 1:
+        if session.cell and session.renderer and len({c.label for c in session.selected}) == 1:
             cell = posing.untouched(session.cell) if session.state.untouched else session.cell
             with suppress(CaseFileError):  # the karyogram says why its image cannot be read
                 self.inspection = inspect(session.renderer, cell, cell.chromosome(session.selection[0]))
@@ -112,6 +112,7 @@ class Inspector(QWidget):
             label, level = own.chromosome.label, seen.cell.view.bands
             self.title.setText(words.named(label))
             self.abnormality.setText(findings.stated(seen.cell, own.chromosome) or "Record Abnormality…")
+            self.abnormality.setEnabled(len(session.selection) == 1)
             p, q, size = own.p_arm, own.q_arm, own.cell.pixel_size
             arms = f"p {p * size:.1f}, q {q * size:.1f} µm" if size else f"p {p:.0f}, q {q:.0f} pixels"
             self.arms.setText(f"Arms: {arms}")

@@ -107,3 +107,8 @@ def test_one_key_makes_the_repair_that_an_odd_count_leads_to(hand):
     assert (bar.repair.text(), "only one 22" in bar.detail.text()) == ("Split (Shift+Enter)", True)
     hand.keys("Shift+Return")
     assert ([c.label for c in hand.session.selected], hand.session.state.queue) == (["16", "22"], ())
+
+
+def test_the_inspector_compares_copies_that_are_selected_together(hand):
+    hand.session.select([hand.at(ONE).id, hand.at(OTHER_ONE).id])
+    assert hand.window.workspace.inspector.title.text() == "Chromosome 1"
