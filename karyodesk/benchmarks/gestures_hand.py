@@ -71,12 +71,6 @@ class TimedHand:
         if len(self.session.case.cells) == before:
             raise BenchmarkError(f"{path} could not be opened")
 
-    def open_alone(self, path: Path) -> None:
-        """In a case of its own."""
-        self.window.cases.close()
-        self.add(path)
-        self.turn_to(0)
-
     def turn_to(self, number: int) -> None:
         self.session.refresh(self.session.case.cells[number].id)
         self.settle()

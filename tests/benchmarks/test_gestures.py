@@ -105,6 +105,6 @@ def test_the_benchmark_counts_gestures_in_the_real_window(launch, tmp_path):  # 
     # Two strokes, two strays, the class of the one that lies across, and accepting the cell.
     assert figures["gestures_per_cell"] == pytest.approx(6, abs=1)
     assert 0 < figures["frame_ms"] <= figures["proposal_ms"]
-    figures = errors.measure(hand, {"drawn": cells})
+    figures = errors.measure({"drawn": cells}, standin.Analyzer())
     assert figures["real_wrong_count"] == figures["drawn_wrong_count"] >= 2 * errors.HANDS
     assert figures["real_two_gestures"] == 100

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from karyodesk.analysis.shape.size import typical_width
 from karyodesk.benchmarks import BenchmarkError, accuracy, gestures_launch, scoring
-from karyodesk.benchmarks.gestures import errors, labels
+from karyodesk.benchmarks.gestures import labels
 from karyodesk.benchmarks.gestures.reader import Mending, Reader, blobs, shares
 from karyodesk.benchmarks.gestures_hand import TimedHand, window_in
 from karyodesk.editor.scene import OutlineEdit
@@ -29,10 +29,14 @@ def run(data: Path) -> dict[str, float]:
         launch = gestures_launch.measure(next(iter(cells)), Path(folder))
         with window_in(Path(folder)) as hand:
             figures = measure(hand, cells) | launch
-            harder = {name: data / name / accuracy.SPLIT for name in errors.SETS}
-            figures |= errors.measure(
-                hand, {k: accuracy.load(path) for k, path in harder.items() if path.exists()}
-            )
+    # The engine is loaded into this process only once the window has been timed.
+    from karyodesk.analysis.analyzer import Analyzer
+    from karyodesk.benchmarks.gestures import errors
+
+    splits = {name: data / name / accuracy.SPLIT for name in errors.SETS}
+    figures |= errors.measure(
+        {k: accuracy.load(path) for k, path in splits.items() if path.exists()}, Analyzer()
+    )
     for key, worst in (("one_gesture", min), ("two_gestures", min), ("spoiled", max)):
         starts = (f"{start}_{key}" for start in ("engine", "blobs", errors.ALL))
         figures[key] = worst(figures[each] for each in starts if each in figures)

@@ -2,39 +2,71 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 
 from tqdm import tqdm
 
-from karyodesk.benchmarks import BenchmarkError, scoring
+from karyodesk.analysis.analyzer import Analyzer, Metaphase
+from karyodesk.analysis.arrays import Array
+from karyodesk.analysis.field.cells import cells_in
+from karyodesk.benchmarks import scoring
 from karyodesk.benchmarks.gestures import labels, queue
 from karyodesk.benchmarks.gestures.reader import Mending, Reader, shares
-from karyodesk.benchmarks.gestures_hand import TimedHand
-from karyodesk.model.case import Cell
+from karyodesk.editor import outlining, proposals
+from karyodesk.editor.scene import Scene
+from karyodesk.model import edits
+from karyodesk.model.case import USUAL, Cell
+from karyodesk.model.outline import Outline, Point
+from karyodesk.storage import images
 
 SETS = ("clinic", "xihu", "adir", "taichung")
 HANDS = 3  # times that each cell is mended, with other strokes
 ALL = "real"
 
 
-def measure(hand: TimedHand, sets: Mapping[str, Mapping[Path, scoring.Truth]]) -> dict[str, float]:
+class Pointer:
+    """The pointer's clicks and strokes on one cell. The window would take much longer."""
+
+    def __init__(self, metaphase: Metaphase, pixels: Array, cell: Cell) -> None:
+        self._metaphase, self._pixels, self._cell = metaphase, pixels, cell
+
+    def outlines(self) -> list[Outline]:
+        return [c.outline for c in self._cell.chromosomes]
+
+    def stroke(self, points: Sequence[Point]) -> None:
+        with suppress(edits.EditError):
+            self._cell = edits.without_outdated(self._after(points))
+        new = {c.id: c.outline for c in self._cell.chromosomes if not c.reading}
+        readings = self._metaphase.read(list(new.values()), self.outlines())
+        self._cell = proposals.take_readings(self._cell, dict(zip(new, readings, strict=True)))
+
+    def _after(self, points: Sequence[Point]) -> Cell:
+        cell, image = self._cell, self._cell.images[0].digest
+        if len(points) > 1:
+            return outlining.cut_or_lift(Scene(cell, image, self._pixels), points).apply(cell)
+        if aside := [c.id for c in cell.set_aside if c.outline.contains(points[0])]:
+            return edits.bring_back(cell, aside[:1])
+        traced = self._metaphase.trace(points[0])
+        return outlining.pick_up(cell, image, traced).apply(cell) if traced else cell
+
+
+def measure(sets: Mapping[str, Mapping[Path, scoring.Truth]], analyzer: Analyzer) -> dict[str, float]:
     """SET_FIGURE for each set, and for all of them together."""
     mendings: dict[str, list[Mending]] = defaultdict(list)
     walks: dict[str, list[queue.Walk]] = defaultdict(list)
     untraced: Counter[str] = Counter()
     for name, cells in sets.items():
         for path, truth in tqdm(cells.items(), name, unit="cell", leave=False, disable=None):
-            hand.open_alone(path)
-            if not (scene := hand.session.scene()):
-                raise BenchmarkError(f"{path} could not be opened")
-            cell, shape = hand.cell, scene.pixels.shape
-            known = labels.outlines(truth, cell, scene.pixels)
-            walk, mended = queue.walk(truth, known, cell, shape), []
+            metaphase = analyzer.open(pixels := images.read(path)[1])
+            found = cells_in(pixels, metaphase.propose(), USUAL, lambda part: analyzer.open(part).propose())
+            cell = proposals.proposed_cell(path.name, b"", found)
+            known = labels.outlines(truth, cell, pixels)
+            walk, mended = queue.walk(truth, known, cell, pixels.shape), []
             for seed in range(HANDS):
-                _start_from(hand, cell)
-                mended += Reader(truth, known, shape, seed).mend(hand.outlines, hand.stroke)
+                pointer = Pointer(metaphase, pixels, cell)
+                mended += Reader(truth, known, pixels.shape, seed).mend(pointer.outlines, pointer.stroke)
             for key in (name, ALL):
                 mendings[key] += mended
                 walks[key] += [walk] * bool(walk.errors)
@@ -46,13 +78,6 @@ def measure(hand: TimedHand, sets: Mapping[str, Mapping[Path, scoring.Truth]]) -
             shares(mendings[name]) | _reached(walks[name]) | {"untraced": untraced[name]}
         ).items()
     }
-
-
-def _start_from(hand: TimedHand, cell: Cell) -> None:
-    if hand.cell != cell:
-        hand.session.edit("Start again", lambda now: replace(cell, next_id=now.next_id))
-        hand.settle()
-    hand.session.select([])
 
 
 def _reached(walks: Sequence[queue.Walk]) -> dict[str, float]:
