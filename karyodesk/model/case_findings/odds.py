@@ -8,8 +8,9 @@ Floats = NDArray[np.float64]
 PRIOR = -4.6  # the log odds of any one change, before a cell is seen
 SHARES = np.linspace(0.1, 0.95, 18)  # of the cells, in which a real change may be seen
 
-# An anomaly of NEUTRAL speaks neither way. No one cell weighs more than the limits, in nats.
-NEUTRAL, SLOPE, LIMITS = 0.18, 1.0, (-1.5, 4.0)
+# An anomaly of NEUTRAL speaks neither way: with it, the ratio averages one over held-out normal cells.
+# No one cell weighs more than the limits, in nats.
+NEUTRAL, LIMITS = 0.05, (-1.5, 4.0)
 
 # The chance that a cell shows one given change by error or by accident: as proposed, and as reviewed.
 CHANCE_GAIN, CHANCE_LOSS, CHANCE_MARKER = (0.006, 0.001), (0.015, 0.005), (0.06, 0.001)
@@ -19,7 +20,7 @@ CHANCE_FOR_EACH_STRAY = 0.02  # a cell with other changes of its own is broken o
 def weight(anomaly: ArrayLike) -> Floats:
     """The log likelihood ratio that a chromosome with this `Chromosome.anomaly` is rearranged."""
     chance = np.clip(np.asarray(anomaly, float), 1e-6, 1 - 1e-6)
-    return np.asarray(np.clip(SLOPE * np.log(chance / (1 - chance) * (1 - NEUTRAL) / NEUTRAL), *LIMITS))
+    return np.asarray(np.clip(np.log(chance / (1 - chance) * (1 - NEUTRAL) / NEUTRAL), *LIMITS))
 
 
 def structural(anomalies: ArrayLike) -> tuple[Floats, Floats]:
