@@ -81,7 +81,8 @@ def test_a_mosaic_in_a_third_of_the_cells_shows(carriers, others):
     ],
 )
 def test_sex_chromosomes(abnormal, others, sex, terms):
-    assert [f.term for f in found(cells(7, labels=abnormal), map(measured, others), sex=sex)] == terms
+    rest = [measured(labels, seed) for seed, labels in enumerate(others, 100)]
+    assert [f.term for f in found(cells(7, labels=abnormal), rest, sex=sex)] == terms
 
 
 def test_a_complementary_pair_is_one_finding():

@@ -55,7 +55,7 @@ class Strips:
     def cut_out(self, outline: Outline) -> tuple[Array, Array]:
         """(2, SIDE, SIDE) density and mask around the centroid, and the axis-free classifier's MEASURES."""
         mask = outline.mask.astype(np.float32)
-        m = cv2.moments(mask)
+        m = cv2.moments(outline.mask.astype(np.uint8))  # OpenCV takes two columns of floats for a polygon
         centre = np.array([m["m01"], m["m10"]]) / m["m00"]
         half = max(0.66 * spans(outline)[1], 0.9 * self.width)
         first = centre - half * (1 - 1 / SIDE)
