@@ -10,7 +10,7 @@ SHARES = np.linspace(0.1, 0.95, 18)  # of the cells, in which a real change may 
 
 # An anomaly of NEUTRAL speaks neither way: with it, the ratio averages one over held-out normal cells.
 # No one cell weighs more than the limits, in nats.
-NEUTRAL, LIMITS = 0.05, (-1.5, 4.0)
+NEUTRAL, LIMITS = 0.06, (-1.5, 5.5)
 
 # The chance that a cell shows one given change by error or by accident: as proposed, and as reviewed.
 CHANCE_GAIN, CHANCE_LOSS, CHANCE_MARKER = (0.006, 0.001), (0.015, 0.005), (0.06, 0.001)
