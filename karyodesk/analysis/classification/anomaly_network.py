@@ -9,38 +9,30 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from karyodesk.analysis.classification.axes import odd_span
-from karyodesk.analysis.classification.network import COLUMNS, ROWS, standardised
+from karyodesk.analysis.classification.network import LENGTHWISE, ROWS, StripNetwork
 from karyodesk.analysis.classification.strips import MARGIN, Strips
 from karyodesk.analysis.layers import Convolution, Residual, beside, half_precision, padded
 from karyodesk.analysis.pairing import comparison
 from karyodesk.model.proposal import CLASSES, Proposal, Reading
 
-_ALONG = (1, 3)
 _BEYOND = int(ROWS * MARGIN / (1 + 2 * MARGIN)) - 1  # rows past each tip, which no splice can imitate
 
 
-class AnomalyNetwork(nn.Module):
+class AnomalyNetwork(StripNetwork):
     def __init__(self) -> None:
         super().__init__()
-        self.texture = nn.Sequential(
-            Convolution(3, 32, (4, 3), (2, 1)),
-            Convolution(32, 48, 3, 2),
-            Residual(48),
-            Convolution(48, 32, 1),
-        )
-        self.bands = nn.Sequential(Convolution(32 * COLUMNS // 4, 128, _ALONG), Residual(128, _ALONG))
         self.place = nn.Parameter(torch.zeros(ROWS // 2 * 128))
         self.regions = nn.Sequential(
-            Convolution(128, 192, _ALONG, (1, 2)), *(Residual(192, _ALONG) for _ in "abc")
+            Convolution(128, 192, LENGTHWISE, (1, 2)), *(Residual(192, LENGTHWISE) for _ in "abc")
         )
         self.arms = nn.Sequential(
-            Convolution(192, 256, _ALONG, (1, 2)), *(Residual(256, _ALONG) for _ in "abc")
+            Convolution(192, 256, LENGTHWISE, (1, 2)), *(Residual(256, LENGTHWISE) for _ in "abc")
         )
         self.summary = nn.Sequential(nn.Linear(256 * 4, 384), nn.ReLU())
         self.features = nn.Linear(384, comparison.LEARNED)
         self.classes = nn.Linear(384, len(CLASSES))  # only for training, where it teaches the bands
         self.spread = nn.ModuleList([nn.Conv2d(192, 64, 1), nn.Conv2d(256, 64, 1), nn.Linear(384, 64)])
-        self.rows = nn.Sequential(nn.ReLU(), Convolution(64, 64, _ALONG), nn.Conv2d(64, 1, 1))
+        self.rows = nn.Sequential(nn.ReLU(), Convolution(64, 64, LENGTHWISE), nn.Conv2d(64, 1, 1))
         self.compare = nn.Sequential(nn.Linear(comparison.INPUTS, 256), nn.ReLU(), nn.Linear(256, 2))
 
     def forward(self, strips: Tensor, sizes: Tensor, reverse: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -48,10 +40,7 @@ class AnomalyNetwork(nn.Module):
 
         The arguments are as the strip classifier's.
         """
-        x = standardised(functional.pad(strips[:, :, _BEYOND:-_BEYOND], (0, 0, _BEYOND, _BEYOND)))
-        x[:, 2] *= 1 - 2 * reverse.to(x).view(-1, 1, 1)
-        x = self.texture(x.mT.contiguous(memory_format=torch.channels_last))
-        x = self.bands(x.permute(0, 3, 2, 1).flatten(2)[:, None].permute(0, 3, 1, 2))
+        x = self.along(functional.pad(strips[:, :, _BEYOND:-_BEYOND], (0, 0, _BEYOND, _BEYOND)), reverse)
         regions = self.regions(x + self.place.view(1, 1, -1, 128).permute(0, 3, 1, 2).to(x.dtype))
         arms = self.arms(regions)
         summary = self.summary(arms[:, :, 0].unflatten(2, (4, -1)).mean(dim=3).flatten(1))

@@ -61,17 +61,26 @@ def fit(network: AnomalyNetwork, stage: str, work: Path, jobs: int) -> None:
 
 
 def draw(sets: Sequence[Sequence[Array]], shares: Array, rng: Generator) -> Batch:
-    cells = [
-        sets[index][int(rng.integers(len(sets[index])))]
-        for index in rng.choice(len(sets), BATCH, p=shares).tolist()
-    ]
-    count = 2 * BATCH * PAIRS
-    rows, strips = np.zeros(count, examples.EXAMPLE), np.zeros((count, 2, ROWS, COLUMNS), np.float32)
-    paired = np.concatenate(
-        [_pairs(rng, cell, *out) for cell, *out in zip(cells, *_parts(rows, strips), strict=True)]
-    )
+    chosen = [sets[index] for index in rng.choice(len(sets), BATCH, p=shares).tolist()]
+    cells = [each[int(rng.integers(len(each)))] for each in chosen]
+    rows, strips, paired = map(np.concatenate, zip(*(_pairs(rng, cell) for cell in cells), strict=True))
     scatters = np.repeat([comparison.scatter(c["sizes"][:, 0], c["label"]) for c in cells], 2 * PAIRS)
-    sizes, given = rows["sizes"].copy(), rows["label"].astype(int)
+    label, state, places = (
+        rows["label"].astype(int),
+        rows["state"].astype(int),
+        ALONG.reshape(-1, 4).mean(axis=1),
+    )
+    odd = (places > rows["span"][:, :1]) & (places < rows["span"][:, 1:]) & (state == CHANGED)[:, None]
+    turned, mirrored = rng.random((2, len(rows))) < [[0.04], [0.5]]
+    strips[turned], odd[turned] = strips[turned, :, ::-1], odd[turned, ::-1]
+    strips[mirrored] = strips[mirrored, ..., ::-1]
+    sizes, homologue, context = _as_paired(rng, rows, paired, scatters)
+    return Batch(strips, sizes, rows["reverse"].copy(), label, state, odd, homologue, context)
+
+
+def _as_paired(rng: Generator, rows: Array, paired: Array, scatters: Array) -> tuple[Array, Array, Array]:
+    """The sizes, homologues and context that the engine would give them, with its errors."""
+    sizes, given, count = rows["sizes"].copy(), rows["label"].astype(int), len(rows)
     homologue = np.where(paired & (rng.random(count) > 0.03), np.arange(count) ^ 1, np.arange(count))
     # Where chromosomes are stretched unevenly, neither a homologue's length nor its look says much.
     uneven = np.repeat(rng.uniform(0.02, 0.13, count // 2) * (rng.random(count // 2) < 0.25), 2)
@@ -80,30 +89,19 @@ def draw(sets: Sequence[Sequence[Array]], shares: Array, rng: Generator) -> Batc
     sizes[:, 1] += stretch * rng.uniform(-0.5, 1.5, count) + rng.normal(0, np.hypot(uneven, 0.02))
     for index in np.flatnonzero((uneven > 0.05) & (rng.random(count) < 0.6)):
         homologue[index] = rng.choice(np.flatnonzero(given == given[index]))
-    # The pairing puts some into another class of their size, a changed one above all, or among the markers.
+    # Some stand in another class of their size, a changed one above all, or among the markers.
     by_size = np.argsort(sizes[:, 0])
     for place in np.flatnonzero(rng.random(count) < np.where(rows["state"][by_size] == CHANGED, 0.06, 0.015)):
         index, stranger = by_size[[place, place - 1]]
         given[index], homologue[index] = (given[stranger], stranger) if rng.random() < 0.8 else (-1, index)
     scatters = np.hypot(scatters, 0.95 * uneven) * np.exp(rng.normal(0, 0.12, count))
-    places = ALONG.reshape(-1, 4).mean(axis=1)
-    odd = (
-        (places > rows["span"][:, :1]) & (places < rows["span"][:, 1:]) & (rows["state"] == CHANGED)[:, None]
-    )
-    turned, mirrored = rng.random((2, count)) < [[0.04], [0.5]]
-    strips[turned], odd[turned] = strips[turned, :, ::-1], odd[turned, ::-1]
-    strips[mirrored] = strips[mirrored, ..., ::-1]
-    about = comparison.context(given, homologue != np.arange(count), scatters).astype(np.float32)
-    label, state = rows["label"].astype(int), rows["state"].astype(int)
-    return Batch(strips, sizes, rows["reverse"].copy(), label, state, odd, homologue, about)
+    context = comparison.context(given, homologue != np.arange(count), scatters)
+    return sizes, homologue, context.astype(np.float32)
 
 
-def _parts(*arrays: Array) -> list[list[Array]]:
-    return [np.split(array, BATCH) for array in arrays]
-
-
-def _pairs(rng: Generator, cell: Array, rows: Array, strips: Array) -> Array:
-    """Fills `rows` and `strips`, and says which of them are homologues."""
+def _pairs(rng: Generator, cell: Array) -> tuple[Array, Array, Array]:
+    """Their rows, their strips as altered, and which of them are homologues."""
+    rows, strips = np.zeros(2 * PAIRS, cell.dtype), np.zeros((2 * PAIRS, 2, ROWS, COLUMNS), np.float32)
     firsts, paired = rng.integers(len(cell), size=PAIRS), np.zeros(len(rows), bool)
     for pair, first in enumerate(firsts):
         others = np.flatnonzero((cell["label"] == cell["label"][first]) & (np.arange(len(cell)) != first))
@@ -128,7 +126,7 @@ def _pairs(rng: Generator, cell: Array, rows: Array, strips: Array) -> Array:
         one = augment.Batch.plain(strip, row["sizes"], WHOLE)
         strips[index] = augment.vary(rng, np.random.default_rng(looks[index // 2]), one, 0, strip, DIET)
         row["sizes"] = one.sizes[0]
-    return paired
+    return rows, strips, paired
 
 
 def losses(network: AnomalyNetwork, batch: Batch) -> dict[str, Tensor]:
