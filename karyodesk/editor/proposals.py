@@ -8,6 +8,7 @@ from karyodesk.analysis import recognition
 from karyodesk.analysis.pairing.anomaly import FLAGGED, anomalies
 from karyodesk.analysis.pairing.assign import assign
 from karyodesk.analysis.pairing.confidence import confidences
+from karyodesk.analysis.pairing.exchanges import exchanges
 from karyodesk.analysis.quality import quality
 from karyodesk.model import double_minutes, groups
 from karyodesk.model.case import Alternative, Cell, Chromosome, Image, digest_of
@@ -135,9 +136,13 @@ def solve(cell: Cell) -> Cell:
     }
     if read := [(c, c.reading) for c in solved.values() if c.reading]:
         scores = anomalies([reading for _, reading in read], [c.label for c, _ in read])
-        for (c, _), score in zip(read, map(float, scores), strict=True):
+        exchanged = {i: e.chance for e in reversed(exchanges(list(solved.values()))) for i in e.ids}
+        for (c, _), by_bands in zip(read, map(float, scores), strict=True):
+            score = max(by_bands, exchanged.get(c.id, 0.0))
             odd = score >= FLAGGED and not (cell.stain == "solid" and cell.from_sheet)  # it shows no bands
-            solved[c.id] = replace(c, anomaly=round(score, 6), flagged=odd or c.marked)
+            solved[c.id] = replace(
+                c, anomaly=round(score, 6), flagged=odd or c.marked, exchanged=c.id in exchanged
+            )
     return groups.to_groups(replace(cell, chromosomes=tuple(solved.get(c.id, c) for c in cell.chromosomes)))
 
 

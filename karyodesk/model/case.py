@@ -85,6 +85,7 @@ class Chromosome:
     origin: str = ""
     variant: str = ""  # a normal one that the reader noted, in ISCN
     guess: str = ""  # its likeliest class, where the label is a group
+    exchanged: bool = False  # its colours show a proposed translocation
 
     @property
     def reviewed(self) -> bool:
@@ -114,10 +115,17 @@ class Chromosome:
 
     @property
     def odd_span(self) -> tuple[float, float]:
-        """Where its bands differ, as fractions of the axis, which may have been turned since it was read."""
+        """Where its colour or else its bands differ, as fractions of the axis."""
         if not self.reading:
             return 0.0, 1.0
-        (start, stop), tip = self.reading.odd_span, self.reading.axis[0]
+        if self.exchanged and self.reading.colours:
+            foreign = max(self.reading.colours, key=lambda segment: segment.support)
+            return self.along_axis((foreign.start, foreign.stop))
+        return self.along_axis(self.reading.odd_span)
+
+    def along_axis(self, span: tuple[float, float]) -> tuple[float, float]:
+        """A span of its reading, as fractions of the axis, which may have been turned since it was read."""
+        (start, stop), tip = span, (self.reading or self).axis[0]
         turned = math.dist(tip, self.axis[-1]) < math.dist(tip, self.axis[0])
         return (1 - stop, 1 - start) if turned else (start, stop)
 

@@ -190,7 +190,7 @@ def order_by_size(cell: Cell, by_size: bool) -> Cell:
 
     def unread(c: Chromosome, counted: bool) -> Chromosome:
         c = replace(c, reading=None, confidence=0.0, anomaly=0.0, flagged=False, dismissed=False)
-        c = replace(c, doubted=False, origin="", variant="")
+        c = replace(c, doubted=False, origin="", variant="", exchanged=False)
         if by_size and counted and "class" in c.decided and c.label in CLASSES:
             return replace(c, label=sizes.label(sizes.rank(c.label) + 1))
         return replace(c, label=MARKER, guess="", decided=c.decided - {"class"})

@@ -55,6 +55,16 @@ class Features:
 
 
 @dataclass(frozen=True)
+class Segment:
+    """A stretch of a painted chromosome that has one class's colour."""
+
+    label: str  # one of CLASSES
+    start: float  # fractions of the axis from its first point
+    stop: float
+    support: float  # nats for this class over the chromosome's main one; 0 for that one itself
+
+
+@dataclass(frozen=True)
 class Reading:
     """What the classifier reads from one outline, before the rest of the cell is heard."""
 
@@ -71,6 +81,7 @@ class Reading:
     odd_span: tuple[float, float] = (0.0, 1.0)  # where they differ, as fractions of the axis
     place: Place | None = None  # where the image is a finished sheet
     features: Features = Features()
+    colours: tuple[Segment, ...] = ()  # from the p end to the q end, where paints were read
 
     @property
     def likeliest(self) -> str:

@@ -180,6 +180,7 @@ def _telling(analysed: list[Cell], labels: tuple[str, ...]) -> list[Cell]:
 
 def _as_drawn(cell: Cell) -> Cell:
     """Without what the page does not show, so that a late answer from the engine is no amendment."""
+    proposing = cell.unreviewed and image_data(cell)  # a draft names what the dyes propose
     chromosomes = tuple(
         Chromosome(
             c.id,
@@ -188,6 +189,7 @@ def _as_drawn(cell: Cell) -> Cell:
             c.axis,
             c.centromere,
             c.label,
+            reading=c.reading if proposing else None,
             decided=c.decided,
             pose=c.pose,
             abnormality=c.abnormality,

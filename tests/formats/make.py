@@ -40,7 +40,7 @@ from karyodesk.model import clearing, counting, edits, findings
 from karyodesk.model.case import Method
 from karyodesk.model.doubts import OddCount
 from karyodesk.model.presentation import Note, Pose, View
-from karyodesk.model.proposal import DoubleMinute, Features, Place, Region
+from karyodesk.model.proposal import DoubleMinute, Features, Place, Region, Segment
 from karyodesk.model.record import NEOPLASTIC, Counts, Lab, OutsideResult, Record, StudyType
 from karyodesk.model.report import Letterhead
 from karyodesk.model.review_entry import Subject
@@ -90,7 +90,11 @@ def karyotyped(editor):
     one, other, two = (standin.at(start, p).id for p in (standin.ONE, standin.OTHER_ONE, standin.TWO))
     edit("Split", outlining.cut(editor.scene(cell, start.images[0].digest), [(130, 270), (130, 304)]).apply)
     [job] = editor.exchange.owed()
-    odd = (replace(standin.reading(o), rearranged=0.99, odd_span=(0.2, 0.6)) for o in job.outlines)
+    colours = Segment("3", 0.0, 0.7, 0.0), Segment("7", 0.7, 1.0, 30.0)
+    odd = (
+        replace(standin.reading(o), rearranged=0.99, odd_span=(0.2, 0.6), colours=colours)
+        for o in job.outlines
+    )
     editor.exchange.take(jobs.Readings(job, tuple(odd)))
     edit("Remove", lambda c: edits.remove(c, [standin.at(c, standin.DEBRIS).id]))
     edit("Record abnormality", lambda c: findings.record(c, [one, two], "?t(1;2)(p22;q31)mat"))

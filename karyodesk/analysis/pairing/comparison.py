@@ -32,7 +32,7 @@ def compared(readings: Sequence[Reading], labels: Sequence[str]) -> Array:
     if known:
         own = np.array(list(known.values()))
         classes = np.array([CLASSES.index(labels[i]) if labels[i] in CLASSES else -1 for i in known])
-        one, other = np.nonzero(_homologous(classes) | np.diag(~_homologous(classes).any(axis=1)))
+        one, other = np.nonzero(homologous(classes) | np.diag(~homologous(classes).any(axis=1)))
         paired = one != other
         about = context(
             classes[one], paired, np.full(len(one), scatter(own[:, LEARNED] / SIZE_GAIN, classes))
@@ -50,11 +50,11 @@ def context(classes: Array, paired: Array, scatters: Array) -> Array:
 
 def scatter(log_lengths: Array, classes: Array) -> float:
     """How far homologues differ in length in this cell, which says how much a difference means."""
-    apart = np.abs(log_lengths[:, None] - log_lengths)[np.triu(_homologous(classes))]
+    apart = np.abs(log_lengths[:, None] - log_lengths)[np.triu(homologous(classes))]
     return float(np.median([*apart, _USUAL_SCATTER]) + 0.005)
 
 
-def _homologous(classes: Array) -> Array:
+def homologous(classes: Array) -> Array:
     return np.asarray((classes[:, None] == classes) & (classes >= 0) & ~np.eye(len(classes), dtype=bool))
 
 

@@ -80,5 +80,5 @@ def _describe(editor: Editor, cell: Cell) -> str:
         counted(len(cell.chromosomes), "chromosome"),
         f"{tally.karyotype(cell, brief=True)} proposed",
     )
-    exchanges = (f"perhaps {layers.described(exchange)}" for exchange, _ in found)
+    exchanges = (f"perhaps {layers.described(exchange)}" for exchange in found)
     return "; ".join(filter(None, [*facts, *exchanges, in_words(cell.notice)]))

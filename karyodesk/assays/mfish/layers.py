@@ -1,18 +1,20 @@
 """A painting as plain planes, which a case embeds as it does any image, and what it shows in a cell."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from karyodesk.analysis.arrays import Array
-from karyodesk.assays.mfish.method.changes import Exchange, exchanges, segments
+from karyodesk.analysis.pairing.exchanges import Exchange, exchanges
+from karyodesk.assays.mfish.method.changes import segments
 from karyodesk.assays.mfish.method.kits import Kit
 from karyodesk.assays.mfish.method.painting import Painting
 from karyodesk.assays.mfish.records import Paint
 from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.outline import Outline
-from karyodesk.model.proposal import Axis
+from karyodesk.model.proposal import Axis, Segment
 
 
 def layers(painting: Painting) -> list[Array]:
@@ -43,17 +45,23 @@ def painting_of(paint: Paint, pixels_of: Callable[[str], Array]) -> Painting:
     )
 
 
-def exchanges_in(cell: Cell, painting: Painting) -> list[tuple[Exchange, Sequence[Chromosome]]]:
-    """Each meeting of two colours, with the chromosomes that show it."""
-    present = cell.in_image(cell.images[0].digest)
-    found = _exchanges(painting, tuple(c.outline for c in present), tuple(c.axis for c in present))
-    return [(exchange, [present[index] for index in exchange.chromosomes]) for exchange in found]
+def exchanges_in(cell: Cell, painting: Painting) -> tuple[Exchange, ...]:
+    """Those that raised the cell's flags. An older case, or a classical method, left the colours unread."""
+    outlines = tuple(c.outline for c in cell.in_image(cell.images[0].digest))
+
+    def coloured(c: Chromosome) -> Chromosome:
+        if not c.reading or c.reading.colours or c.image != cell.images[0].digest:
+            return c
+        colours = _colours(painting, outlines)(c.outline, c.reading.axis)
+        return replace(c, reading=replace(c.reading, colours=colours))
+
+    return exchanges(list(map(coloured, cell.chromosomes)))
 
 
 @lru_cache(maxsize=1)
-def _exchanges(painting: Painting, outlines: Sequence[Outline], axes: Sequence[Axis]) -> tuple[Exchange, ...]:
-    """Most edits change neither."""
-    return exchanges([segments(painting, o, axis, outlines) for o, axis in zip(outlines, axes, strict=True)])
+def _colours(painting: Painting, cell: Sequence[Outline]) -> Callable[[Outline, Axis], tuple[Segment, ...]]:
+    """Most edits change no outline."""
+    return cache(partial(segments, painting, cell=cell))
 
 
 def described(exchange: Exchange) -> str:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from karyodesk.analysis.pairing.exchanges import Exchange
 from karyodesk.assays.mfish import layers, report
 from karyodesk.assays.mfish.assay import MFISH
-from karyodesk.assays.mfish.method.changes import Exchange
 from karyodesk.assays.mfish.method.kit_table import read_kit
 from karyodesk.assays.mfish.method.kits import KitError
 from karyodesk.assays.mfish.method.painting import Painting
@@ -22,10 +22,8 @@ from karyodesk.gui.state.posing import toggle_colours
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
 from karyodesk.model import findings
-from karyodesk.model.case import Cell, Chromosome
+from karyodesk.model.case import Cell
 from karyodesk.page.flow import LABEL, PLAIN, WARNING, row
-
-Seen = tuple[Exchange, Sequence[Chromosome]]
 
 
 class MfishPage(AssayPage):
@@ -33,7 +31,7 @@ class MfishPage(AssayPage):
 
     def __init__(self, session: Session, cases: Cases) -> None:
         super().__init__(session)
-        self.exchanges: list[Seen] = []
+        self.exchanges: Sequence[Exchange] = ()
         self._painting = lru_cache(maxsize=1)(lambda editor, paint: layers.painting_of(paint, editor.pixels))
         self.karyogram = KaryogramView(session)
         self.middle.addWidget(self.karyogram, 1)
@@ -44,21 +42,21 @@ class MfishPage(AssayPage):
         self.key("Left", partial(gestures.step_chromosome, session, -1))
 
     @property
-    def current(self) -> Seen | None:
+    def current(self) -> Exchange | None:
         """The open exchange of the selected chromosome or, with none selected, the best supported."""
         chosen = set(self.session.selection)
-        pending = (seen for seen in self.exchanges if not _state(seen[1]))
-        return next((seen for seen in pending if not chosen or chosen & {c.id for c in seen[1]}), None)
+        pending = (exchange for exchange in self.exchanges if not _state(exchange))
+        return next((exchange for exchange in pending if not chosen or chosen & set(exchange.ids)), None)
 
     def follow(self, cell: Cell | None) -> None:
         paint = cell and PAINT.of(cell)
         painting = self._painting(self.session.editor, paint) if paint else None
-        self.exchanges = layers.exchanges_in(cell, painting) if cell and painting else []
+        self.exchanges = layers.exchanges_in(cell, painting) if cell and painting else ()
         for button in (self.record, self.dismiss):
             button.setEnabled(bool(self.current))
         if self.current:
-            self.prompt.setText(f"Proposed: {layers.described(self.current[0])}.")
-        elif any(not _state(chromosomes) for _, chromosomes in self.exchanges):
+            self.prompt.setText(f"Proposed: {layers.described(self.current)}.")
+        elif not all(map(_state, self.exchanges)):
             self.prompt.setText("No open exchange involves the selection. Click beside it to go back.")
         else:
             ready = painting and cell and cell.analysed
@@ -70,12 +68,14 @@ class MfishPage(AssayPage):
 
     def _show(self, cell: Cell, painting: Painting) -> None:
         blocks = row((0, SHEET, f"{painting.kit.name}: {', '.join(painting.kit.dyes)}", LABEL))
-        for exchange, chromosomes in self.exchanges:
-            state = _state(chromosomes)
+        for exchange in self.exchanges:
+            state = _state(exchange)
             said = f"{layers.described(exchange)}: {state or 'proposed'}"
             blocks += row((0, SHEET, said, PLAIN if state else WARNING), gap=1)
         chosen = (
-            list(self.current[1]) if self.current else self.session.selected[-1:] or [*cell.in_class("1")[:1]]
+            list(self.current.chromosomes)
+            if self.current
+            else self.session.selected[-1:] or [*cell.in_class("1")[:1]]
         )
         if len(chosen) == 1:
             chosen += [c for c in cell.in_class(chosen[0].label) if c != chosen[0]][:2]
@@ -84,20 +84,16 @@ class MfishPage(AssayPage):
 
     def _record(self) -> None:
         session = self.session
-        if (seen := self.current) and session.cell and session.renderer:
-            exchange, (own, *_) = seen
+        if (exchange := self.current) and session.cell and session.renderer:
+            own = exchange.chromosomes[0]
             dialog = AbnormalityDialog(self, session, session.renderer, session.cell, own)
             balanced = f"{exchange.name}(?;?)"
-            dialog.suggest(
-                balanced if exchange.reciprocal else f"der({own.label}){balanced}", [c.id for c in seen[1]]
-            )
+            dialog.suggest(balanced if exchange.reciprocal else f"der({own.label}){balanced}", exchange.ids)
             dialog.open()
 
     def _dismiss(self) -> None:
-        if seen := self.current:
-            self.session.edit(
-                "Dismiss exchange", lambda cell: findings.dismiss(cell, [c.id for c in seen[1]])
-            )
+        if exchange := self.current:
+            self.session.edit("Dismiss exchange", lambda cell: findings.dismiss(cell, exchange.ids))
 
 
 def choose_kit(window: QWidget, cases: Cases) -> None:
@@ -110,9 +106,9 @@ def choose_kit(window: QWidget, cases: Cases) -> None:
     dialogs.choose_file(window, "Choose the Kit's Labelling Table", cases.folder, dialogs.TABLES, chosen)
 
 
-def _state(chromosomes: Sequence[Chromosome]) -> str:
-    """Empty while the reader has not settled them."""
-    if any(c.open_flag or not c.reviewed for c in chromosomes):
+def _state(exchange: Exchange) -> str:
+    """Empty while the reader has not settled its chromosomes."""
+    if any(c.open_flag or not c.reviewed for c in exchange.chromosomes):
         return ""
-    recorded = dict.fromkeys(c.abnormality for c in chromosomes if c.abnormality)
+    recorded = dict.fromkeys(c.abnormality for c in exchange.chromosomes if c.abnormality)
     return f"recorded as {', '.join(recorded)}" if recorded else "accepted as normal"

@@ -40,8 +40,8 @@ def _painted(cell: Cell, paint: Paint, renderer: Renderer, width: float, room: f
     except (CaseFileError, ImageError) as error:
         return blocks + row((0, width, str(error), WARNING))
     shown = {c.id: c for c in cell.in_image(cell.images[0].digest) if c.abnormality}
-    for exchange, chromosomes in layers.exchanges_in(cell, painting) if cell.unreviewed else ():
-        if unreviewed := [c for c in chromosomes if not c.reviewed]:
+    for exchange in layers.exchanges_in(cell, painting) if cell.unreviewed else ():
+        if unreviewed := [c for c in exchange.chromosomes if not c.reviewed]:
             blocks += row(
                 (0, width, f"Proposed, not reviewed: {layers.described(exchange)}", WARNING), gap=0.5
             )

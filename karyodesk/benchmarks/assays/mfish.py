@@ -7,12 +7,12 @@ import numpy as np
 
 from karyodesk.analysis.analyzer import Analyzer
 from karyodesk.analysis.arrays import Array
-from karyodesk.assays.mfish.method.changes import Exchange, exchanges, segments
+from karyodesk.analysis.pairing.exchanges import Exchange, exchanges
 from karyodesk.assays.mfish.method.painting import Painting, paint
 from karyodesk.assays.mfish.method.planes import moved
 from karyodesk.assays.mfish.method.proposal import propose
 from karyodesk.benchmarks import BenchmarkError, accuracy, scoring
-from karyodesk.benchmarks.assays.swaps import swapped
+from karyodesk.benchmarks.assays.swaps import Sizes, swapped
 from karyodesk.editor.proposals import proposed_cell
 from karyodesk.model.proposal import CLASSES, NoMetaphaseError, Proposal
 from karyodesk.storage import coco
@@ -20,6 +20,7 @@ from karyodesk.training.mfish import painted_cells
 
 TRANSLOCATIONS = {"46": ("9", "22"), "52": ("4", "9")}  # by the source's karyotype code
 SWAPS_A_CELL = 3  # of each size
+SIZES: dict[Sizes, str] = {(10, 10): "10mb", (20, 20): "20mb", (40, 40): "40mb", (5, 20): "unequal"}
 
 
 def run(data: Path) -> dict[str, float]:
@@ -39,11 +40,11 @@ def run(data: Path) -> dict[str, float]:
             painting = paint([dapi, *dyes], ["DAPI", *cell.dyes])
             right += int((painting.classes == classes)[single].sum())
             proposal = propose(painting, analyzer.open(dapi, "DAPI"))
-            annotations = coco.annotations(proposed_cell(cell.path.name, b"", proposal), dapi.shape)
-            found = _exchanges(painting, proposal.chromosomes)
+            proposed = proposed_cell(cell.path.name, b"", proposal)
+            annotations, found = coco.annotations(proposed, dapi.shape), exchanges(proposed.chromosomes)
             if truth.finding == "normal":
                 false_exchanges.append(len(found))
-                seen += _made([dapi, *dyes], painting, proposal.chromosomes, random)
+                seen += _made(analyzer, [dapi, *dyes], painting, proposal.chromosomes, random)
         except NoMetaphaseError:
             pass  # counts as all missed
         seen += scoring.observe(truth, annotations)
@@ -63,19 +64,20 @@ def run(data: Path) -> dict[str, float]:
     return {f"mfish_{name}": round(value, 2) for name, value in figures.items()}
 
 
-def _exchanges(painting: Painting, cell: Sequence[Proposal]) -> tuple[Exchange, ...]:
-    outlines = [c.outline for c in cell]
-    return exchanges([segments(painting, c.outline, c.reading.axis, outlines) for c in cell])
-
-
 def _made(
-    planes: Sequence[Array], painting: Painting, cell: Sequence[Proposal], random: np.random.Generator
+    analyzer: Analyzer,
+    planes: Sequence[Array],
+    painting: Painting,
+    cell: Sequence[Proposal],
+    random: np.random.Generator,
 ) -> Iterator[scoring.Observation]:
-    """Whether each exchange that is made in a normal cell shows. Its outlines stay as they were proposed."""
-    places = zip(painting.dye_planes, painting.shifts, strict=True)
-    dyes = np.dstack([moved(planes[index].astype(np.float32), shift) for index, shift in places])
+    """Whether each exchange that is made in a normal cell shows, once the cell is analysed afresh."""
+    places = zip((0, *painting.dye_planes), ((0.0, 0.0), *painting.shifts), strict=True)
+    registered = np.dstack([moved(planes[index].astype(np.float32), shift) for index, shift in places])
     for _ in range(SWAPS_A_CELL):
-        changed, made = swapped(dyes, cell, painting.width, random)
-        again = paint([planes[0], *np.moveaxis(changed, -1, 0)], ["DAPI", *painting.kit.dyes], painting.kit)
-        found = [set(exchange.labels) for exchange in _exchanges(again, cell)]
-        yield from ((f"made_{size}mb_shown", set(partners) in found) for size, partners in made)
+        changed, made = swapped(registered, cell, painting.width, list(SIZES), random)
+        dapi, *dyes = np.moveaxis(changed, -1, 0).copy()
+        again = paint([dapi, *dyes], ["DAPI", *painting.kit.dyes], painting.kit)
+        proposed = proposed_cell("", b"", propose(again, analyzer.open(dapi, "DAPI")))
+        found = [set(exchange.labels) for exchange in exchanges(proposed.chromosomes)]
+        yield from ((f"made_{SIZES[sizes]}_shown", set(partners) in found) for sizes, partners in made)

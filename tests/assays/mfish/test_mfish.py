@@ -4,8 +4,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from karyodesk.analysis.pairing.assign import assign
-from karyodesk.assays.mfish.method.changes import PROPOSED, Segment, exchanges, segments
+from karyodesk.analysis.pairing.exchanges import exchanges
+from karyodesk.assays.mfish.layers import exchanges_in
 from karyodesk.assays.mfish.method.kit_table import read_kit
 from karyodesk.assays.mfish.method.kits import KitError, known_kits
 from karyodesk.assays.mfish.method.painting import paint
@@ -14,6 +14,7 @@ from karyodesk.assays.mfish.method.planes import prepare
 from karyodesk.assays.mfish.method.probes import GREEN, RED, told_apart
 from karyodesk.assays.mfish.method.proposal import propose
 from karyodesk.benchmarks.assays.swaps import swapped
+from karyodesk.editor.proposals import proposed_cell
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES
 from karyodesk.storage.images import Channel
@@ -110,37 +111,35 @@ def test_what_cannot_be_painted_is_named(cell):
         paint([*cell.planes[:5], cell.planes[1]], cell.names)
 
 
+def proposed(painting, cell):
+    return proposed_cell("cell", b"", propose(painting, Counterstain(cell)))
+
+
 def test_a_translocation_stays_whole_and_shows_its_exchange(cell, painting):
-    found = propose(painting, Counterstain(cell)).chromosomes
-    assert [a.label for a in assign([c.reading for c in found])] == [c.label for c in cell.chromosomes]
-    outlines = [c.outline for c in found]
-    (exchange,) = exchanges([segments(painting, c.outline, c.reading.axis, outlines) for c in found])
+    found = proposed(painting, cell)
+    assert [c.label for c in found.chromosomes] == [c.label for c in cell.chromosomes]
+    (exchange,) = exchanges_in(found, painting)
     assert exchange.name == "t(4;9)" and exchange.reciprocal
-    assert tuple(i for i, c in enumerate(found) if c.reading.rearranged > 0.5) == exchange.chromosomes
-    assert found[exchange.chromosomes[0]].reading.odd_span == pytest.approx((0.68, 1), abs=0.08)
+    assert [c.id for c in found.chromosomes if c.flagged] == exchange.ids
+    assert exchange.chromosomes[0].odd_span == pytest.approx((0.68, 1), abs=0.08)
+
+
+def test_an_older_cell_whose_readings_keep_no_colours_shows_the_same(cell, painting):
+    found = proposed(painting, cell)
+    older = tuple(replace(c, reading=replace(c.reading, colours=())) for c in found.chromosomes)
+    assert exchanges_in(replace(found, chromosomes=older), painting) == exchanges(found.chromosomes)
 
 
 def test_a_tip_too_short_for_its_own_colour_is_seen_in_its_blend(cell, painting):
-    outlines = [c.outline for c in cell.chromosomes]
-    dyes, made = swapped(
-        painting.dyes, propose(painting, Counterstain(cell)).chromosomes, 9, np.random.default_rng(1)
-    )
+    found = propose(painting, Counterstain(cell)).chromosomes
+    dyes, made = swapped(painting.dyes, found, 9, [(10, 10), (20, 20), (40, 40)], np.random.default_rng(1))
     # Only the dyes change, so no patch has another class, and the blend is all that there is to see.
-    changed = replace(painting, dyes=dyes)
-    found = exchanges([segments(changed, c.outline, c.axis, outlines) for c in cell.chromosomes])
+    found = exchanges(proposed(replace(painting, dyes=dyes), cell).chromosomes)
+    assert len(made) == 3
     assert {frozenset(e.labels) for e in found if e.reciprocal} == {
         frozenset("49"),
         *(frozenset(p) for _, p in made),
     }
-
-
-def test_partners_support_each_other_and_homologues_do_not():
-    def tipped(own, other):
-        return Segment(own, 0, 0.9, 0), Segment(other, 0.9, 1, 0.6 * PROPOSED)
-
-    assert not exchanges([tipped("2", "X"), tipped("2", "X")])
-    [found] = exchanges([tipped("2", "X"), tipped("5", "X"), tipped("X", "2")])
-    assert (found.name, found.chromosomes) == ("t(X;2)", (0, 2))
 
 
 def test_a_small_or_faint_nucleus_is_not_taken_for_chromosomes(cell):

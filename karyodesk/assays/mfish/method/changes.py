@@ -1,8 +1,8 @@
-"""Changes of colour along a chromosome, and the translocations that they suggest."""
+"""Changes of colour along a chromosome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -13,43 +13,18 @@ from karyodesk.analysis.shape.axis import arc_length, walk
 from karyodesk.assays.mfish.method.painting import Painting
 from karyodesk.assays.mfish.method.tips import LENGTHS, foreign_tip
 from karyodesk.model.outline import Outline
-from karyodesk.model.proposal import CLASSES, Axis
+from karyodesk.model.proposal import CLASSES, Axis, Segment
 
 SLICES_A_WIDTH = 4
 CHANGE = 9.0  # nats that a change of colour must earn
 SHORT_ARM = 1.3  # widths; those of the acrocentrics share their repeats, and so take any of several paints
 _ACROCENTRIC = ("13", "14", "15", "21", "22")
 STRONGEST = 6.0  # nats that one slice may hold against a class
-FAINTEST_TIP = 4.0  # nats; too few for a proposal, unless the partner shows the exchange too
-PROPOSED = 13.0  # nats from which an exchange is proposed, summed over its partners
+FAINTEST_TIP = 4.0  # nats; too few for a proposal, unless other evidence bears it out
 CLEAR_FOR_TIPS, CLEAR_FOR_SLICES = (
     0.15,
     0.35,
 )  # widths from another chromosome, within which its glow misleads
-
-
-@dataclass(frozen=True)
-class Segment:
-    label: str  # one of CLASSES
-    start: float  # fractions of the axis from its first point
-    stop: float
-    support: float  # nats for this class over the chromosome's main one; 0 for that one itself
-
-
-@dataclass(frozen=True)
-class Exchange:
-    labels: tuple[str, str]  # in ISCN's order
-    chromosomes: tuple[int, ...]  # indices of those that show it best, one for each partner
-    support: float
-
-    @property
-    def reciprocal(self) -> bool:
-        return len(self.chromosomes) > 1
-
-    @property
-    def name(self) -> str:
-        """Colour gives no bands, so this is ISCN's form without breakpoints."""
-        return f"t({';'.join(self.labels)})"
 
 
 def segments(
@@ -57,7 +32,7 @@ def segments(
 ) -> tuple[Segment, ...]:
     """The colours from the p end to the q end; one segment where there is no change.
 
-    A faint tip is among them; `exchanges` decides what is worth proposing.
+    A faint tip is among them; `pairing.exchanges` decides what is worth proposing.
     """
     line, width = np.array(axis), painting.width
     length = arc_length(line)
@@ -77,27 +52,7 @@ def segments(
             _put_tip(
                 found, Segment(CLASSES[tip.paint], start, stop, round(tip.support, 1)), main, width / length
             )
-    return tuple(found)
-
-
-def exchanges(cell: Sequence[Sequence[Segment]]) -> tuple[Exchange, ...]:
-    """From each chromosome's segments, the best supported first.
-
-    Two homologues that show the same do not add up, since that is how a paint's own quirks look.
-    """
-    met: dict[tuple[str, str], dict[str, tuple[float, int]]] = {}  # by the colour that each partner keeps
-    for index, parts in enumerate(cell):
-        for pair in pairwise(parts):
-            host, guest = sorted(pair, key=lambda segment: segment.support)
-            first, second = sorted((host.label, guest.label), key=lambda c: (c.isdigit(), CLASSES.index(c)))
-            partners = met.setdefault((first, second), {})
-            partners[host.label] = max(partners.get(host.label, (0.0, index)), (guest.support, index))
-    found = []
-    for labels, partners in met.items():
-        at = {index: support for support, index in sorted(partners.values())}
-        if (support := round(sum(at.values()), 1)) >= PROPOSED:
-            found.append(Exchange(labels, tuple(sorted(at)), support))
-    return tuple(sorted(found, key=lambda exchange: -exchange.support))
+    return tuple(replace(s, start=round(s.start, 3), stop=round(s.stop, 3)) for s in found)
 
 
 def _clearance(outline: Outline, cell: Sequence[Outline], width: float) -> Array:

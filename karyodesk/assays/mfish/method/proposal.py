@@ -5,17 +5,15 @@ from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
-from karyodesk.assays.mfish.method.changes import PROPOSED, exchanges, segments
+from karyodesk.assays.mfish.method.changes import segments
 from karyodesk.assays.mfish.method.outlines import guided
 from karyodesk.assays.mfish.method.painting import Painting
 from karyodesk.model.outline import Outline
-from karyodesk.model.proposal import CellProposal, Features, Proposal, Reading
+from karyodesk.model.proposal import CellProposal, Proposal, Reading
 
 COLOUR_WEIGHT, BANDS_WEIGHT = 1.5, 0.9
-# Log odds of a rearrangement where one is just proposed; enough to flag a well outlined chromosome.
-FLAG = 3.0
 
 
 class Counterstain(Protocol):
@@ -56,23 +54,18 @@ def propose(
 def coloured(
     painting: Painting, outlines: Sequence[Outline], readings: Sequence[Reading], cell: Sequence[Outline]
 ) -> list[Reading]:
-    """Readings from DAPI, with classes and any rearrangement told by colour. Also for edited outlines."""
-    parts = [segments(painting, o, r.axis, cell) for o, r in zip(outlines, readings, strict=True)]
-    shared = {index: e.support for e in reversed(exchanges(parts)) for index in e.chromosomes}
+    """Readings from DAPI, with their colours, and classes told by those. Also for edited outlines."""
     result = []
-    for index, (outline, reading) in enumerate(zip(outlines, readings, strict=True)):
+    for outline, reading in zip(outlines, readings, strict=True):
         found = painting.patches_in(outline)
         odds = COLOUR_WEIGHT * painting.evidence[found].sum(axis=0) / max(found.size, 1)
         odds += BANDS_WEIGHT * np.log(np.add(reading.likelihood, 1e-3))
-        odd = max(parts[index], key=lambda segment: segment.support)
-        if (support := shared.get(index, odd.support)) >= PROPOSED:
-            chance, span = (
-                float(expit(FLAG + (support - PROPOSED) / 4)),
-                (round(odd.start, 3), round(odd.stop, 3)),
+        result.append(
+            replace(
+                reading,
+                likelihood=tuple(softmax(odds).tolist()),
+                rearranged=min(reading.rearranged, 0.45),  # DAPI's faint bands raise no flag by themselves
+                colours=segments(painting, outline, reading.axis, cell),
             )
-            reading = replace(reading, features=Features())  # bands that look normal do not gainsay a colour
-        else:
-            chance, span = min(reading.rearranged, 0.45), reading.odd_span  # a deletion keeps its colour
-        likelihood = tuple(softmax(odds).tolist())
-        result.append(replace(reading, likelihood=likelihood, rearranged=chance, odd_span=span))
+        )
     return result
