@@ -122,7 +122,8 @@ def fitting(templates: Iterable[Template], now: Facts) -> list[Template]:
 
 def fits(template: Template, now: Facts) -> bool:
     kinds = [kind.strip() for kind in folded(template.specimen).split(",") if kind.strip()]
-    term = re.escape(change := template.change.replace(" ", "")) + r"(?!\d)" * change[-1:].isdigit()
+    change = template.change.replace(" ", "")
+    term = re.escape(change) + (r"(?!\d)" if change[-1:].isdigit() else "")
     return (
         template.outcome == now.outcome
         and (not kinds or any(kind in folded(now.specimen) for kind in kinds))

@@ -130,7 +130,7 @@ class ReviewBar(QFrame):
 def _about(cell: Cell, doubt: Doubt) -> tuple[str, str]:
     counts = odd_counts(reason for reason in doubt.reasons if isinstance(reason, OddCount))
     others = [in_words(reason) for reason in doubt.reasons if not isinstance(reason, OddCount)]
-    reasons = "; ".join([f"may be why the cell has {counts}"] * bool(counts) + others[:MOST_REASONS])
+    reasons = "; ".join(([f"may be why the cell has {counts}"] if counts else []) + others[:MOST_REASONS])
     if doubt.kind == "double minutes":
         return double_minutes.described(cell), f"{reasons}. Click one to reject it"
     if doubt.kind == "counted" and doubt.chromosome:

@@ -131,7 +131,10 @@ class CaseScreen(QWidget):
     def _name_findings(self, state: ViewState) -> None:
         """The tab names those that are open, so that they are known of on every page."""
         place, waiting = PAGES.index("Findings"), [found for found in state.findings if found.open_cells]
-        named = [re.sub(r"\)\(.*", ")", f.term) + " (earlier)" * f.earlier for f in waiting[:FINDINGS_NAMED]]
+        named = [
+            re.sub(r"\)\(.*", ")", f.term) + (" (earlier)" if f.earlier else "")
+            for f in waiting[:FINDINGS_NAMED]
+        ]
         more = ["…"] if waiting[FINDINGS_NAMED:] else []
         self.tabs.setTabText(place, f"Findings: {', '.join(named + more)}" if waiting else "Findings")
         self.tabs.setTabIcon(place, theme.icon("finding") if waiting else QIcon())
