@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pint
 from napari.components import ViewerModel
 from napari.qt import QtViewer
 from numpy.typing import NDArray
@@ -15,9 +14,6 @@ from karyodesk.gui.widgets.theme import THEME
 
 STEP = 256  # source pixels by which the layer grows
 MOST_SLACK = 3  # times the image's area; beyond that it shrinks again
-
-# Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s.
-pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
 
 
 class _Keyless(QtViewer):  # type: ignore[misc]

@@ -66,10 +66,14 @@ def run(paths: Sequence[Path]) -> int:
         QMessageBox.critical(None, "Karyodesk cannot start", opengl.ADVICE)
         return 1
     # These bring SciPy and OpenCV with them, which would keep the screen empty for a second or more.
+    import pint
+
     from karyodesk.editor.user_data import UserData
     from karyodesk.gui.shell.window import Window
     from karyodesk.gui.widgets import theme
 
+    # Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s.
+    pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
     theme.apply(app)
     window = Window(UserData.of_user())
 
