@@ -9,7 +9,7 @@ from karyodesk.iscn.chimerism import SEXES, by_sex
 from karyodesk.iscn.clonality import CELLS_FOR_A_GAIN, Pattern, Population, doubles
 from karyodesk.iscn.complement import Chromosome, accounted_sex
 from karyodesk.iscn.double_minutes import with_dmin
-from karyodesk.iscn.karyotype import SEX_CHROMOSOMES, Clone, Karyotype, Range, usual_ploidy
+from karyodesk.iscn.karyotype import SEX_CHROMOSOMES, Clone, Karyotype, Numerical, Range, usual_ploidy
 from karyodesk.iscn.lineage import arranged
 
 
@@ -174,13 +174,19 @@ def _with_double_minutes(part: Summary, dmin: Mapping[str, int], needed: int) ->
 
 def _composite(pattern: Pattern, counts: list[int], constitutional: bool) -> Clone:
     """No one cell holds all its changes, so they are listed as they are: +13 does not undo -13."""
-    terms = gathered(term for term, _ in pattern.terms)
-    listed = Counter(pattern.sex) - Counter([] if constitutional else accounted_sex(terms))
+    changes, listed = [term for term, _ in pattern.terms], Counter(pattern.sex)
+    if not constitutional:
+        # Set against an XYY line, XY cells have lost a Y. But they are written XY, and not XY,-Y.
+        for label in pattern.sex:
+            if listed.total() > pattern.ploidy and (loss := Numerical(label, sign="-")) in changes:
+                changes.remove(loss)
+                listed[label] -= 1
+        listed -= Counter(accounted_sex(changes))
     count = Range(min(counts), max(counts))
     return Clone(
         count,
         "".join(listed.elements()),
-        terms,
+        gathered(changes),
         sex_origin="c" if constitutional else "",
         ploidy=None if pattern.ploidy == usual_ploidy((count.low + count.high) // 2) else pattern.ploidy,
         composite=True,

@@ -230,3 +230,17 @@ def test_mosaicism_excluded():
 def test_disagreements(written, expected):
     summary = case({"47,XX,+21": 6, "46,XX": 13, "47,XX,+8": 1})
     assert disagreements(read(written), summary) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "composite"),
+    [
+        ({"47,XYY": 5, "48,XYY,+21": 1, "46,X,+21": 1, "45,X": 1, "47,XY,+8": 1}, "45~48,XY,+21"),
+        ({"48,XXY,+21": 3, "47,XX,+21": 1, "45,X": 2}, "45~47,XX,+21"),
+        ({"47,XXY": 3, "46,X,+21": 2, "48,XYY,+21": 2}, "46,X,-Y,+21"),
+    ],
+)
+def test_a_composite_beside_a_line_with_an_extra_sex_chromosome_is_valid(cells, composite):
+    summary = case(cells)
+    assert [line.name.split("[")[0] for line in summary.lines if line.clone.composite] == [composite]
+    assert not disagreements(read(str(summary.karyotype)), summary)
