@@ -63,7 +63,7 @@ class StudyType:
 
 
 CONSTITUTIONAL = StudyType("Constitutional", Counts(20, 5, 2))
-NEOPLASTIC = StudyType("Neoplastic", Counts(analysed=20), neoplastic=True)
+NEOPLASTIC = StudyType("Neoplastic", Counts(analysed=20, karyotyped=2), neoplastic=True)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ CoreKind = Literal[
     "near_breakpoints",
     "markers",
     "uncounted_abnormality",
+    "outside_clone",
     "half_exchange",
     "wrong_class",
     "miscount",

@@ -15,7 +15,7 @@ from karyodesk.model.checks.identity import Elsewhere, OtherCase
 from karyodesk.model.edits import EditError
 from karyodesk.model.outline import Outline
 from karyodesk.model.proposal import CLASSES, DoubleMinute, Reading, point_along
-from karyodesk.model.record import CONSTITUTIONAL, NEOPLASTIC, Counts, Record, StudyType
+from karyodesk.model.record import CONSTITUTIONAL, Counts, Record, StudyType
 from karyodesk.model.report import compose
 from karyodesk.model.result import result
 from karyodesk.model.settlement import CoreKind, CoreReason
@@ -349,7 +349,7 @@ def test_an_xx_cell_in_an_xy_case_is_raised(neoplastic):
 
 
 def test_a_transplant_is_asked_about_and_written_with_the_recipient_first():
-    cells, study_type = (*[reviewed(FEMALE)] * 8, *[reviewed()] * 12), replace(NEOPLASTIC, cleared=0)
+    cells, study_type = (*[reviewed(FEMALE)] * 8, *[reviewed()] * 12), replace(LENIENT, neoplastic=True)
     [check] = left(study(*cells, study_type=study_type))
     assert "transplant" in check_words.sentence(check)
     for recipient, karyotype in (("XX", "46,XX[8]//46,XY[12]"), ("XY", "46,XY[12]//46,XX[8]")):
@@ -451,3 +451,14 @@ def test_every_kind_and_reason_has_its_words():
     }
     for kind in (*get_args(CoreKind), *rules()):
         assert check_words.sentence(checks.Check(kind, (1,), ("5",), ("+5", "+7"), (1, 2, 3, 4)))[-1] in ".?"
+
+
+def test_an_abnormality_that_a_clone_has_is_no_suspicion_in_further_cells():
+    deleted = with_recorded("del(5)(q13)", 5)
+    unreviewed = (replace(c, decided=bool(c.abnormality)) for c in deleted.chromosomes)
+    clone, further = [deleted] * 5, replace(deleted, chromosomes=tuple(unreviewed))
+    counted = counting.confirm_clone(counting.confirm(further), "46,XY,del(5)(q13)")
+    assert kinds(study(*clone, counted, replace(further, excluded=True))) == []
+    case = study(*clone, further)
+    assert kinds(case) == ["outside_clone"]
+    assert not any("suspected" in each for each in compose(settled(case, "too_poor")).limitations)

@@ -33,6 +33,7 @@ REASONS: dict[Kind, tuple[Reason, ...]] = {
     "near_breakpoints": ("different",),
     "markers": ("different",),
     "uncounted_abnormality": ("too_poor",),
+    "outside_clone": ("too_poor", "enough_cells"),
     "half_exchange": ("unbalanced",),
     "miscount": (),
     "above_clone": ("too_poor",),

@@ -48,6 +48,7 @@ _SENTENCES: dict[Kind, str] = {
     "near_breakpoints": "{terms} differ only in their breakpoints. Are they one change?",
     "markers": "There is a marker in {cells}. They are a clone only if it is the same marker.",
     "uncounted_abnormality": "The karyotype leaves out {cells} with {terms} recorded, as not analysed.",
+    "outside_clone": "{terms} is recorded in {cells} that its clone leaves out. Analyse or count them.",
     "half_exchange": "{term} is not recorded on all its chromosomes, so it is written as a der.",
     "wrong_class": "{term} is recorded on a chromosome {classes}.",
     "miscount": "The cell was counted as {0}, but its karyogram holds {1}.",
