@@ -26,6 +26,7 @@ from karyodesk.storage.orders.order import Order, OrderError
 Verdict = Literal["made", "completed", "known", "passed over", "refused"]
 ORDERED = DETAILS | {"sex": "Sex", "indication": "Indication"}
 TITLE = "Take the order"
+_TUMOUR = re.compile(r"marrow|\bbm\b|lymph node|tumou?r|leuka?emi|lymphoma|myeloma|oncolog|neoplas")
 
 
 @dataclass(frozen=True)
@@ -168,8 +169,13 @@ class _Filing:
         return Filed(order.place, "completed", f"Completed the details of {entry.path.name}.", remark)
 
     def _with_study(self, order: Order, record: Record) -> tuple[Record, str]:
-        """The study type that is named as its study or its specimen is, or else the lab's first."""
-        types, usual = self._lab.study_types, self._lab.study_types[0]
+        """The study type that is named as its study or its specimen is, or else the first that suits it.
+
+        As a constitutional study, a marrow would have five cells analysed instead of twenty.
+        """
+        types = self._lab.study_types
+        tumour = _TUMOUR.search(" ".join(words(f"{order.study} {record.specimen}")))
+        usual = next((each for each in types if tumour and each.neoplastic), types[0])
         named = (t for name in (order.study, record.specimen) for t in types if words(t.name) == words(name))
         found = next(named, None)
         remark = f"The lab has no study type “{order.study}”, so it is {usual.name}. "

@@ -37,7 +37,7 @@ def test_importing_again_in_any_form_makes_no_second_case(karyodesk):
     assert (run.status, run.errors.count("1 order had a case already")) == (0, 2)
     [path] = Path("cases").glob("*.karyo")
     with Editor.open(path) as editor:
-        assert editor.case.record == RECORD
+        assert editor.case.record == replace(RECORD, study_type=NEOPLASTIC)
 
 
 def test_an_order_never_overwrites_and_another_patients_specimen_number_is_refused(karyodesk):
@@ -48,6 +48,17 @@ def test_an_order_never_overwrites_and_another_patients_specimen_number_is_refus
     assert "another order number; the case keeps its own" in run.lines[-1]
     with Editor.open(next(Path("cases").glob("007*.karyo"))) as editor:
         assert (editor.case.record.order_id, editor.case.record.study_type) == ("O-1", NEOPLASTIC)
+
+
+def test_a_marrow_is_a_neoplastic_study_unless_its_order_names_another(karyodesk):
+    rows = "1,A,Bone marrow,Karyotype", "2,B,Blood,Karyotype", "3,C,Marrow,Constitutional"
+    Path("a.csv").write_text("\n".join(["accession,patient,specimen,test", *rows]))
+    karyodesk("orders a.csv --cases cases")
+    found = []
+    for path in sorted(Path("cases").glob("*.karyo")):
+        with Editor.open(path) as editor:
+            found.append(editor.case.record.study_type.neoplastic)
+    assert found == [True, False, False]
 
 
 def test_ambiguous_dates_name_the_option(karyodesk):
