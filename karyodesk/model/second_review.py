@@ -88,7 +88,7 @@ def _subjects(case: Case, content: Content) -> tuple[list[Subject], list[Subject
     if not content.karyotyping:
         return [], []
     cells = [cell for cell in distinct(case) if status(cell)]
-    dismissed = {c.label for cell in cells for c in cell.questioned if c.dismissed}
+    dismissed = {c.label for cell in cells for c in cell.questioned if c.dismissed and not cell.excluded}
     analysed = list(filter(is_analysed, cells))
     changed = {c.label for cell in analysed for c in cell.unusual}
     if not case.record.failure:

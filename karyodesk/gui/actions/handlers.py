@@ -140,9 +140,16 @@ def withdraw_amendment(c: Context) -> None:
     dialogs.confirm(c.window, WITHDRAW, "Withdraw", partial(case_gestures.withdraw_amendment, c.session))
 
 
-def sign_in(c: Context) -> None:
+def sign_in(c: Context, then: Callable[[], None] | None = None) -> None:
     if not any(form.isVisible() for form in c.window.findChildren(SignInForm)):
-        ask(c.window, lambda parent: SignInForm(parent, c.staff))
+        ask(c.window, lambda parent: _sign_in_form(c, parent, then))
+
+
+def _sign_in_form(c: Context, parent: QWidget, then: Callable[[], None] | None) -> QDialog:
+    form = SignInForm(parent, c.staff)
+    if then:
+        form.accepted.connect(then)
+    return form
 
 
 def assign(c: Context) -> None:
@@ -151,9 +158,7 @@ def assign(c: Context) -> None:
 
     def form(parent: QWidget) -> QDialog:
         if c.staff.lab.read().roster.active and not c.state.person:  # the history names who did it
-            signing_in = SignInForm(parent, c.staff)
-            signing_in.accepted.connect(lambda: assign(c))
-            return signing_in
+            return _sign_in_form(c, parent, lambda: assign(c))
         return AssignForm(parent, c.session, c.staff, c.cases.lab, entries)
 
     if entries or c.state.editor:

@@ -109,7 +109,8 @@ FILE = Menu("&File", pages=PAGES, items=(
            lambda c: c.cases.save(), has_case),
     Action("Save Case As…", "Ctrl+Shift+S", "Copies the case to a new file, and goes on working there.",
            lambda c: c.cases.save_as(), has_case),
-    Action("Close Case", "Ctrl+W", "Goes back to the worklist.", lambda c: c.cases.close(), has_case),
+    Action("Close Case", "Ctrl+W", "Goes back to the worklist.", lambda c: c.cases.close(), has_case,
+           icon="worklist"),
     None,
     Action("Export…", "Ctrl+E", "Exports this karyogram or, on the other pages, the report.",
            handlers.export, handlers.is_printable, icon="export"),
@@ -437,7 +438,7 @@ MENUS: tuple[Menu, ...] = (
 )
 TOOL_BUTTONS = tuple(action.name for action in TOOLS.actions() if action.icon)
 TOOLBAR = (  # the last group stands at the far end
-    ("Add Images…", "Undo", "Redo"),
+    ("Close Case", "Add Images…", "Undo", "Redo"),
     TOOL_BUTTONS,
     ("Merge", "Turn", "Remove"),
     ("Accept", "Accept All"),
@@ -448,4 +449,4 @@ SIDE_BAR = (  # in its place while one view has the whole window
     ("Undo", "Redo"),
     *TOOLBAR[1:-1],
 )
-ICON_ONLY = ("Undo", "Redo", "Metaphase Alone", "Karyogram Alone", "Inspector")
+ICON_ONLY = ("Close Case", "Undo", "Redo", "Metaphase Alone", "Karyogram Alone", "Inspector")

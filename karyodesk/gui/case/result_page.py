@@ -22,7 +22,7 @@ from karyodesk.model.wording.cells import chromosome_numbers
 from karyodesk.phrases import listed
 
 PAUSE_MS = 1500
-SIDE = 380  # screen pixels
+SIDE = 240, 380  # the least and the most screen pixels
 OUTCOMES: dict[Failure, str] = {
     "": "The study has a result",
     **{failure: f"No result. {why}" for failure, why in FAILURES.items()},
@@ -108,11 +108,12 @@ class ResultPage(QWidget):
         right.setContentsMargins(0, 14, 14, 14)
         right.addWidget(scrolled(listed), 3)
         right.addWidget(self.counted, 2)
-        side.setFixedWidth(SIDE)
+        side.setMinimumWidth(SIDE[0])
+        side.setMaximumWidth(SIDE[1])
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(scroll, 1)
-        layout.addWidget(side)
+        layout.addWidget(scroll, 5)
+        layout.addWidget(side, 2)
         session.watch(lambda _: self._forget(), "editor")
         session.watch(lambda _: self._show(), "case", "access", "dark")
 

@@ -30,6 +30,7 @@ from karyodesk.storage.images import ImageError
 
 MOST_CLASSES = 4  # that fit a card
 MOST_SPREADS, SPREAD = 3, QSize(320, 320)  # side by side, in screen pixels
+SLIM = 16  # as narrow as a chromosome may become, so that a reason is given with all its cells in sight
 SEVERAL_MARKERS = "To say which are the same, choose mar on the Compare page and record a name on each."
 
 Answer = Callable[[], bool]  # returns whether it is on disk
@@ -85,6 +86,7 @@ class SettleForm(Form):
         self.body.addWidget(theme.label("A click opens the cell.", "quiet"))
         if 0 < len(self._check.labels) <= MOST_CLASSES:
             self.lineup = Lineup(self._session, aside=self._check.kind == "recurring_aside")
+            self.lineup.slim = SLIM
             self.lineup.picked.connect(self._open)
             self.lineup.show_classes(self._check.labels, self._cells)
             self.body.addWidget(self.lineup, 1)

@@ -10,6 +10,10 @@ from karyodesk.model.wording.cells import in_words
 from karyodesk.phrases import capitalised
 
 BY_HAND = "To work by hand, click a chromosome, or draw round it with the Outline tool."
+NO_IMAGES = (
+    "This case has no images yet. Drop them here, or press Add Images. "
+    "Cells from the microscope, and a failed culture, are entered on the Result page."
+)
 
 
 class Banner(QFrame):
@@ -41,6 +45,8 @@ class Banner(QFrame):
         if cell and notice:
             sentence = capitalised(notice).removesuffix(".") + "."
             self.text.setText(sentence if cell.chromosomes or not self._by_hand else f"{sentence} {BY_HAND}")
+        if empty := self._by_hand and not cell:
+            self.text.setText(NO_IMAGES)
         self.retry.setVisible(bool(held))
-        self.methods.setVisible(self._by_hand and not held)
-        self.setVisible(bool(notice))
+        self.methods.setVisible(self._by_hand and not (held or empty))
+        self.setVisible(bool(notice) or empty)

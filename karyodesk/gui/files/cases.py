@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -92,7 +92,7 @@ class Cases(QObject):
             return
 
         def take(files: Spool) -> None:
-            with self._reporting():
+            with self._reporting(again=partial(self.extend, paths)):
                 editor.extend_cell(cell.id, files.items())
                 self.folder = paths[0].absolute().parent
                 session.refresh()
@@ -103,13 +103,14 @@ class Cases(QObject):
     def choose_case(self) -> None:
         dialogs.choose_files(self._window, "Open Case", self.folder, f"Cases (*{SUFFIX})", self.open)
 
-    def choose_cases_folder(self) -> None:
+    def choose_cases_folder(self, then: Callable[[], None] = lambda: None) -> None:
         def chosen(folder: Path) -> None:
             with self._reporting():
                 if note := self._user_data.join_lab(folder):
                     dialogs.message(self._window, note)
                 self.lab.changed.emit()
                 self.lab.look()
+                then()
 
         dialogs.choose_folder(
             self._window, "Cases Folder", self._user_data.cases_folder or Path.home(), chosen
@@ -120,7 +121,12 @@ class Cases(QObject):
 
     def _import_orders(self, path: Path) -> None:
         self.folder, person = path.absolute().parent, self._session.state.person
-        orders.import_orders(self._window, self.lab, self._user_data, person.name if person else "", path)
+        if folder := self._user_data.cases_folder:
+            name = person.name if person else ""
+            orders.import_orders(self._window, self.lab, self._user_data, folder, name, path)
+        else:
+            choose = partial(self.choose_cases_folder, partial(self._import_orders, path))
+            dialogs.ask(self._window, orders.NO_FOLDER, {"Cases Folder…": choose})
 
     def open_sample(self) -> None:
         self._import(sample_images(), None, simulated=True)
@@ -246,11 +252,14 @@ class Cases(QObject):
     def _take_images(self, paths: Sequence[Path], editor: Editor | None) -> None:
         case = editor.case if editor else Case()
         assay = assay_of(case.record)
-        # Where it was begun in a case of metaphases, further images are metaphases too.
-        if assay.intake and (not assay.verb or any(cell.sources for cell in case.cells)):
-            self.open_for(assay, paths, editor)
-        else:
-            self._import(paths, editor)
+        with self._reporting(again=partial(self._take_images, paths, editor)):
+            if editor:
+                editor.require_person()
+            # Where it was begun in a case of metaphases, further images are metaphases too.
+            if assay.intake and (not assay.verb or any(cell.sources for cell in case.cells)):
+                self.open_for(assay, paths, editor)
+            else:
+                self._import(paths, editor)
 
     def _import(
         self,
@@ -300,11 +309,12 @@ class Cases(QObject):
         return not editor.read_only and editor.gestures <= int(self._is_sample())
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _reporting(self, again: Callable[[], None] | None = None) -> Iterator[None]:
+        """`again` makes a second try, once the reader has signed in."""
         try:
             yield
         except NotSignedInError:
-            self._session.sign_in_required.emit()
+            self._session.sign_in_required.emit(again)
         except (CaseFileError, images.ImageError) as error:
             if (
                 isinstance(error, WriteError)

@@ -23,6 +23,7 @@ def import_orders(
     window: QWidget,
     lab: LabCases,
     user_data: UserData,
+    folder: Path,
     person: str,
     path: Path,
     dates: DateOrder | None = None,
@@ -31,7 +32,7 @@ def import_orders(
         try:
             done = outcome.result()
         except AmbiguousDateError as error:
-            again = partial(import_orders, window, lab, user_data, person, path)
+            again = partial(import_orders, window, lab, user_data, folder, person, path)
             answers = {"Day First": partial(again, "dmy"), "Month First": partial(again, "mdy")}
             dialogs.ask(window, f"{error}. Which comes first in this file?", answers)
         except (OrderError, CaseFileError) as error:
@@ -43,8 +44,5 @@ def import_orders(
             else:
                 dialogs.message(window, str(done), QMessageBox.Icon.Information)
 
-    if folder := user_data.cases_folder:
-        work = partial(ordering.import_orders, path, dates, folder, user_data, person)
-        lab.run(f"Importing {path.name}…", work, tell)
-    else:
-        dialogs.message(window, NO_FOLDER)
+    work = partial(ordering.import_orders, path, dates, folder, user_data, person)
+    lab.run(f"Importing {path.name}…", work, tell)

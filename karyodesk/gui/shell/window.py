@@ -98,7 +98,7 @@ class Window(QMainWindow):
         app.focusWindowChanged.connect(self._lose_keys)
         self.cases.opening.connect(lambda: self.case_screen)
         self.session.watch(lambda _: self._show(), "access", "alone", "page")
-        self.session.sign_in_required.connect(lambda: handlers.sign_in(context))
+        self.session.sign_in_required.connect(lambda then: handlers.sign_in(context, then))
         self.teaching.changed.connect(self._show)
         self.session.failed.connect(lambda text: dialogs.message(self, text))
         self.session.write_failed.connect(self.cases.offer_another_place)

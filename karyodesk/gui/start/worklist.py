@@ -63,7 +63,7 @@ class Worklist(QWidget):
 
     def _ask_who(self, ticked: bool) -> None:
         if ticked and not self._session.state.person:
-            self._session.sign_in_required.emit()
+            self._session.sign_in_required.emit(None)
         self._show()
 
     def _show(self) -> None:

@@ -32,7 +32,7 @@ class Session(QObject):
     message = Signal(str)  # a passing remark
     failed = Signal(str)  # something that the reader must see
     write_failed = Signal(str)  # why the case file did not take a change
-    sign_in_required = Signal()  # a gesture was refused because nobody is signed in
+    sign_in_required = Signal(object)  # nobody is signed in; with what to do once somebody is, or None
     engine_failed = Signal(str)  # for the log
     _results_ready = Signal()
 
@@ -189,7 +189,7 @@ class Session(QObject):
 
     def _report(self, error: EditError | CaseFileError) -> None:
         if isinstance(error, NotSignedInError):
-            self.sign_in_required.emit()
+            self.sign_in_required.emit(None)
         elif isinstance(error, EditError | SignedError):
             self.message.emit(str(error))
         else:

@@ -213,6 +213,8 @@ def _with_case(before: ViewState, wanted: ViewState, cell_id: int | None) -> Vie
     # A cell that has gone gives way to the one that takes its place in the list.
     place = next((n for n, cell in enumerate(before.order) if cell is last), 0)
     successor = order[min(place, len(order) - 1)] if order else None
+    if editor is not before.editor:
+        successor = next((cell for cell in order if not cell.excluded), successor)
     same = case is before.case and wanted.earlier is before.earlier
     page = "Cell" if wanted.page == "Assay" and not assay_of(case.record).page else wanted.page
     return replace(

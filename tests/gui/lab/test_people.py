@@ -146,3 +146,13 @@ def test_whoever_signs_the_sample_joins_no_list_and_does_no_work_on_a_real_case(
     hand.settle()
     assert turn(hand) and last_by(hand) == "bench"
     assert not any(lab.exists() for lab in (practice, hand.window.staff.lab, LabFile(case.parent)))
+
+
+def test_images_that_were_dropped_before_signing_in_are_added_after_it(launch, case):
+    LabFile(case.parent).add("Analyst A", ("analyst",), PASSPHRASE, None)
+    hand = opened(launch, case)
+    before = len(hand.session.case.cells)
+    hand.drop(hand.image("further.png"))
+    hand.identify(hand.dialog(SignInForm), "Analyst A")
+    hand.settle()
+    assert [cell.name for cell in hand.session.case.cells[before:]] == ["further.png"]

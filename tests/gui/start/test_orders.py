@@ -1,14 +1,12 @@
-from karyodesk.editor.user_data import UserData
-
-
 def test_orders_become_cases_and_a_scanners_folder_finds_its_own(launch, tmp_path):
     (share := tmp_path / "share").mkdir()
-    UserData(tmp_path / "data").join_lab(share)
     table = "accession;patient;born;priority\nS1;First;03/04/1980;\nS2;Second;;stat\nS3;;;\n"
     (tmp_path / "orders.csv").write_text(table)
     hand = launch()
     hand.click(hand.on(hand.window.start.orders))
     hand.type_file_name(tmp_path / "orders.csv")
+    assert "Cases Folder first" in hand.answer("Cases Folder…")
+    hand.type_file_name(share)
     assert "“03/04/1980” (line 2)" in hand.answer("Month First")
     assert "Made 2 cases. 1 order was refused.\n\nLine 4: It has neither" in hand.answer()
     assert [(row["Patient"], row["Priority"]) for row in hand.listed()] == [
