@@ -11,6 +11,8 @@ from karyodesk.analysis.pairing.confidence import oversize
 from karyodesk.editor import causes, clusters, flags
 from karyodesk.model import double_minutes, edits, findings, groups
 from karyodesk.model.case import Case, Cell, Chromosome
+from karyodesk.model.case_findings import verdicts
+from karyodesk.model.case_findings.records import Finding
 from karyodesk.model.doubts import OddCount, Repair, ReviewReason, Suspicion
 from karyodesk.model.proposal import MARKER
 
@@ -155,6 +157,13 @@ def accept_rest(cell: Cell) -> Cell:
     """Flags stay open: each has to be looked at."""
     cell = leave_aside(edits.accept(cell, [c.id for c in cell.chromosomes]), {c.id for c in cell.set_aside})
     return _note(double_minutes.accept(cell), odd_counts(cell))
+
+
+def record_finding(cell: Cell, finding: Finding, ids: verdicts.Ids, text: str, variant: bool) -> Cell:
+    """A gain is then not put again. A loss is, since the cell may hold the chromosome unseen."""
+    cell = verdicts.record(cell, finding, ids, text, variant)
+    gained = set(finding.labels) if finding.kind == "gain" else set()
+    return _note(cell, [odd for odd in odd_counts(cell) if odd.classes & gained])
 
 
 def _note(cell: Cell, accepted: Collection[ReviewReason]) -> Cell:

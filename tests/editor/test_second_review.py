@@ -102,3 +102,12 @@ def test_a_finding_lapses_when_another_cell_joins_and_a_comment_outlives_its_cel
     assert second_review.items(grown, compose(grown))[0].state == "changed"
     [item] = second_review.commented(case_of(trisomic, review=said))
     assert (item.subject, item.comments) == (second_review.RESULT, said[1:])
+
+
+def test_the_review_leads_to_no_class_for_a_cell_that_the_bench_leaves_out():
+    first, *others = (cell := reviewed()).chromosomes
+    dismissed = replace(cell, chromosomes=(replace(first, dismissed=True), *others))
+    for excluded in (False, True):
+        case = case_of(reviewed(), replace(dismissed, excluded=excluded))
+        subjects = [item.subject for item in second_review.items(case, compose(case))]
+        assert (Subject(label=first.label) in subjects) != excluded

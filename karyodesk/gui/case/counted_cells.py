@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from karyodesk.gui.state.session import Session
@@ -27,6 +28,9 @@ class CountedCells(QWidget):
         self._matches: dict[int, str] = {}
         self.list, self.confirm = RowList(), QPushButton()
         self.list.setAccessibleName("Counted cells")
+        # A few cells leave their room to the list of checks above.
+        self.list.setSizeAdjustPolicy(RowList.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.list.clicked.connect(lambda index: self._offer(index.row()))
         self.list.activated.connect(lambda index: self._offer(index.row()))
         self.confirm.clicked.connect(lambda: self._put(self._matches))
@@ -34,8 +38,7 @@ class CountedCells(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (theme.label("Counted only", "heading"), theme.paragraph("quiet", HOW), self.confirm):
-            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-            layout.addWidget(widget)
+            layout.addWidget(widget, 0, Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self.list, 1)
 
     def show_lines(self, lines: tuple[CellLine, ...]) -> None:
@@ -45,8 +48,6 @@ class CountedCells(QWidget):
             c.id: clone for c in self._cells if c.id not in placed and (clone := matching_clone(c, lines))
         }
         self.list.show_rows([self._row(cell, placed.get(cell.id)) for cell in self._cells])
-        # A few cells leave their room to the list of checks above.
-        self.list.setMaximumHeight(len(self._cells) * max(self.list.sizeHintForRow(0), 0) + 4)
         self.confirm.setText(f"Confirm the Clone of {counted(len(self._matches), 'Matching Cell')}")
         self.confirm.setVisible(bool(self._matches))
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
+from karyodesk.editor import review
 from karyodesk.gui.findings.copies import Copies
 from karyodesk.gui.findings.table import FindingsTable
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
@@ -84,7 +85,7 @@ class FindingsPage(QWidget):
         text, variant = self.field.text.text().strip(), self.field.variant.isChecked()
         self._decide(
             f"{'Note' if variant else 'Record'} {text}",
-            lambda cell, finding, ids: verdicts.record(cell, finding, ids, text, variant),
+            lambda cell, finding, ids: review.record_finding(cell, finding, ids, text, variant),
             self._ticked(),
         )
 

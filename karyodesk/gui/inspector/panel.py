@@ -98,7 +98,8 @@ class Inspector(QWidget):
         if not self.isVisible() or not self._stale:
             return
         self._stale, self.inspection = False, None
-        if session.cell and session.renderer and len({c.label for c in session.selected}) == 1:
+        labels = {c.label for c in session.selected}
+        if session.cell and session.renderer and (len(labels) == 1 or labels == {"X", "Y"}):
             cell = posing.untouched(session.cell) if session.state.untouched else session.cell
             with suppress(CaseFileError):  # the karyogram says why its image cannot be read
                 self.inspection = inspect(session.renderer, cell, cell.chromosome(session.selection[0]))

@@ -67,7 +67,7 @@ def _days(entry: Entry) -> int:
 
 COLUMNS = (
     Column("Specimen number", 17, lambda e: e.shown.specimen_id),
-    Column("Patient", 21, lambda e: e.shown.patient),
+    Column("Patient", 22, lambda e: e.shown.patient),
     Column("Specimen", 16, lambda e: e.shown.specimen),
     Column("Stage", 19, _stage, lambda e: STAGES.index(e.stage), lambda e: e.fault),
     Column("With", 17, lambda e: e.routing.assignee_name if e.is_open else ""),
@@ -81,7 +81,7 @@ COLUMNS = (
     Column("Due", 13, _due, lambda e: (e.is_open and e.due) or date.max, _is_overdue),
     Column("Days in lab", 12, lambda e: "" if _days(e) < 0 else str(_days(e)), _days),
     Column("Result", 0, lambda e: e.fault or e.result),
-    Column("File", 14, lambda e: e.path.stem, lambda e: e.file.casefold()),
+    Column("File", 22, lambda e: e.path.stem, lambda e: e.file.casefold()),
 )
 
 

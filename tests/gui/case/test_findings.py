@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from karyodesk.editor import review
 from karyodesk.gui.state.view_state import resolve
 from karyodesk.model import tally
 from tests import simulated
@@ -73,6 +74,7 @@ def test_findings_are_recorded_where_seen_and_ticked_and_rejected_elsewhere(stud
     page.field.origin.choose("c")
     page.field.origin.activated.emit(0)
     hand.keys("Return")
+    assert not any(doubt.kind == "cell" for doubt in review.queue(hand.session.case.cell(1)))
     assert (karyotypes(hand)[0], tabs.tabText(1)) == (f"47,XY,{TERM},+21c", "Findings")
 
     earlier = SimpleNamespace(signed=True, karyotype="47,XY,del(5)(q13q33),+8[20]")

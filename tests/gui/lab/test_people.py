@@ -12,7 +12,7 @@ from karyodesk.gui.lab.people_forms import PassphraseForm, SignInForm
 from karyodesk.gui.report.second_review import BeginForm
 from karyodesk.model import edits
 from karyodesk.storage.lab_file import LabFile
-from tests import signers
+from tests import signers, standin
 from tests.cases import settle_all
 from tests.gui.hand import PASSPHRASE
 from tests.storage.test_revisions import JSON, alter
@@ -152,7 +152,7 @@ def test_images_that_were_dropped_before_signing_in_are_added_after_it(launch, c
     LabFile(case.parent).add("Analyst A", ("analyst",), PASSPHRASE, None)
     hand = opened(launch, case)
     before = len(hand.session.case.cells)
-    hand.drop(hand.image("further.png"))
+    hand.drop(hand.image("further.png", standin.CROWDED))
     hand.identify(hand.dialog(SignInForm), "Analyst A")
     hand.settle()
     assert [cell.name for cell in hand.session.case.cells[before:]] == ["further.png"]
