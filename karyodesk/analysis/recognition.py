@@ -5,7 +5,7 @@ neighbours make a figure that no such change alters. Two like figures propose ho
 and most of the chromosomes must then fall on each other, end for end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +18,7 @@ NEIGHBOURS = 4
 FEWEST, MOST = 15, 200  # chromosomes; fewer could coincide by chance
 SHARE = 0.75  # of the cell that has fewer; on two karyogram sheets of one lab, over half can coincide
 LIKE_FIGURES = 0.15  # in the distance to the furthest neighbour
+AT_ONCE = 50  # spreads, whose figures then fit the processor's cache
 SLACK = 0.15  # in the root of a typical chromosome's area, so about a third of its width
 MOST_ENLARGED = 1.3  # that unit grows with the image, so only the outlines' tightness is left
 
@@ -35,34 +36,59 @@ def spread_of(outlines: Sequence[Outline]) -> Spread | None:
 
 def find(spread: Spread, others: Sequence[Spread]) -> int | None:
     """The place of the first of `others` that is the same cell."""
-    marks, figures = _figures(spread.landmarks)
-    for place, other in enumerate(others):
-        their_marks, theirs = _figures(other.landmarks)
-        apart = figures.norms[:, None] + theirs.norms - 2 * figures.shapes @ theirs.shapes.T
-        for mine, its in zip(*np.nonzero(apart < LIKE_FIGURES**2), strict=True):
-            laid = marks.conj() if figures.mirrored[mine] != theirs.mirrored[its] else marks
-            if _coincide(laid, their_marks, figures.members[mine], theirs.members[its]):
-                return place
+    own = Figures([spread])
+    for start in range(0, len(others), AT_ONCE):
+        for _, place in own.matches(Figures(others[start : start + AT_ONCE])):
+            return start + place
     return None
+
+
+class Figures:
+    """Those of several spreads, to be compared all at once. None holds the place of a cell that has none."""
+
+    def __init__(self, spreads: Sequence[Spread | None]) -> None:
+        self._spreads = [_figures(spread.landmarks if spread else b"") for spread in (*spreads, None)]
+        self._starts = np.cumsum([0, *(len(each.marks) for each in self._spreads)])
+        self._shapes = np.concatenate([each.shapes for each in self._spreads])
+
+    def matches(self, theirs: "Figures") -> Iterator[tuple[int, int]]:
+        """The places of one of these and one of theirs that are the same cell, in the order of theirs."""
+        apart = theirs._shapes @ (-2 * self._shapes.T)
+        apart += np.einsum("ij,ij->i", self._shapes, self._shapes) - LIKE_FIGURES**2
+        alike = np.flatnonzero(apart < -np.einsum("ij,ij->i", theirs._shapes, theirs._shapes)[:, None])
+        found = set[tuple[int, int]]()
+        for its, mine in zip(*np.divmod(alike, len(self._shapes)), strict=True):
+            (place, mine), (their_place, its) = self._locate(mine), theirs._locate(its)
+            own, other = self._spreads[place], theirs._spreads[their_place]
+            laid = own.marks.conj() if own.mirrored[mine] != other.mirrored[its] else own.marks
+            if (place, their_place) not in found and _coincide(
+                laid, other.marks, own.members[mine], other.members[its]
+            ):
+                found.add((place, their_place))
+                yield place, their_place
+
+    def _locate(self, figure: int) -> tuple[int, int]:
+        """Its spread's place, and its own within that."""
+        place = int(self._starts.searchsorted(figure, "right")) - 1
+        return place, figure - self._starts[place]
 
 
 class _Figures:
     """Each chromosome with its nearest neighbours, whatever their place, size, angle and hand."""
 
-    def __init__(self, centres: Array) -> None:
-        self.members = np.argsort(abs(centres[:, None] - centres), axis=1)[:, : NEIGHBOURS + 1].astype("u1")
+    def __init__(self, landmarks: bytes) -> None:
+        self.marks = np.frombuffer(landmarks, "<f2").astype(np.float32).view(np.complex64).reshape(-1, 2)
+        centres = self.marks[:, 0]
+        nearest = np.argsort(abs(centres[:, None] - centres), axis=1)[:, : NEIGHBOURS + 1]
+        self.members = nearest.astype("u1").reshape(-1, NEIGHBOURS + 1)
         arms = centres[self.members[:, 1:]] - centres[:, None]
         shapes = arms[:, :-1] / (arms[:, -1:] + 1e-6)
         self.mirrored = shapes[:, 0].imag < 0
         shapes[self.mirrored] = shapes[self.mirrored].conj()
         self.shapes = np.hstack([shapes.real, shapes.imag])
-        self.norms = (self.shapes**2).sum(axis=1)
 
 
-@lru_cache(maxsize=4096)
-def _figures(landmarks: bytes) -> tuple[Array, _Figures]:
-    marks = np.frombuffer(landmarks, "<f2").astype(np.float32).view(np.complex64).reshape(-1, 2)
-    return marks, _Figures(marks[:, 0])
+_figures = lru_cache(maxsize=4096)(_Figures)
 
 
 def _moments(outline: Outline) -> tuple[complex, complex]:

@@ -81,7 +81,7 @@ class Outputs:
         self._coco_due = False  # whether it lacks anything
         self._coco_rested, self._coco_ours, self._coco_failing = 0.0, False, False
         self._recalled: deque[list[Cell] | Result] = deque()  # for the images under way that need no engine
-        self._seen: deque[tuple[Source, str, Spread]] = deque(maxlen=REMEMBERED)
+        self._seen: deque[tuple[str, str, str, Spread]] = deque(maxlen=REMEMBERED)  # case, image and cell
         self.findings = RunFindings()
 
     def wants(self, image: Loaded) -> bool:
@@ -123,12 +123,13 @@ class Outputs:
         if not cell.spread:
             return ""
         case, names = self._case_of(source), (source.name, source.former and source.former.name)
+        own = str(case or "")
         earlier = [
             (name, spread)
-            for other, name, spread in self._seen
-            if other.name not in names and not (case and self._case_of(other) == case)
+            for its_case, image, name, spread in self._seen
+            if not (own and its_case == own) and image not in names
         ]
-        self._seen.append((source, cell.name_for(source.name), cell.spread))
+        self._seen.append((own, source.name, cell.name_for(source.name), cell.spread))
         if self._cases and case and (name := self._cases.same_as(case, cell)):
             return name
         place = recognition.find(cell.spread, [spread for _, spread in earlier])

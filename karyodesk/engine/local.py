@@ -17,7 +17,9 @@ from karyodesk.engine.worker import Worker
 IMAGES_WORTH_A_PROCESS = 8  # each process loads the models anew
 MOST_PROCESSES_UNASKED = 8
 BYTES_A_PROCESS = 1_500_000_000
-CELLS_A_PROCESS = 200  # of a batch; then a new one takes over, lest what a library hoards mount up
+TRIAL_CELLS = (
+    200  # of a batch. A process that later outgrows them is replaced, lest a library's hoard mount up
+)
 
 _runner: Runner  # in a worker's process
 
@@ -33,9 +35,9 @@ class LocalEngine:
     """Each process takes one analysis at a time. The first also answers other jobs, in its pauses."""
 
     def __init__(self, settings: Settings, processes: int = 1) -> None:
-        lifetime = None if settings.interactive else CELLS_A_PROCESS
+        trial = None if settings.interactive else TRIAL_CELLS
         self._workers = [
-            Worker(partial(_prepare, settings), behind_window=settings.interactive, lifetime=lifetime)
+            Worker(partial(_prepare, settings), behind_window=settings.interactive, trial=trial)
             for _ in range(processes)
         ]
         self._idle: LifoQueue[Worker] = LifoQueue()  # so that a trickle of images needs only one

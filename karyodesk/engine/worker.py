@@ -7,10 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Generic, TypeVar, cast
+
+import psutil
 
 from karyodesk.engine.protocols import WorkerDiedError
 from karyodesk.engine.settings import spare_cores
@@ -19,15 +21,20 @@ News = TypeVar("News")
 T = TypeVar("T")
 Work = Callable[[Callable[[News], None]], T]  # it is given the function to report with
 
+SWOLLEN = 1.1  # times its usual memory
+
 
 class Worker:
     """Its process starts with the first call, and anew after a death. Several threads may call at once."""
 
     def __init__(
-        self, prepare: Callable[[], object] | None = None, *, behind_window: bool, lifetime: int | None = None
+        self, prepare: Callable[[], object] | None = None, *, behind_window: bool, trial: int | None = None
     ) -> None:
-        """`prepare` runs in each new process. After `lifetime` calls a new one takes over."""
-        self._prepare, self._behind_window, self._lifetime = prepare, behind_window, lifetime
+        """`prepare` runs in each new process.
+
+        A new one takes over from one that has come to need more memory than in its first `trial` calls.
+        """
+        self._prepare, self._behind_window, self._trial = prepare, behind_window, trial
         self._process: _Process | None = None
         self._closed, self._changing = False, threading.Lock()
 
@@ -35,7 +42,7 @@ class Worker:
         with self._changing:
             if self._closed:
                 raise CancelledError
-            if self._process and (not self._process.is_alive() or self._process.calls == self._lifetime):
+            if self._process and (not self._process.is_alive() or self._process.has_swollen(self._trial)):
                 self._process.kill()
                 self._process = None
             self._process = self._process or _Process(self._prepare, self._behind_window)
@@ -79,7 +86,7 @@ class _Process(ProcessPoolExecutor):
 
     def __init__(self, prepare: Callable[[], object] | None, behind_window: bool) -> None:
         super().__init__(1, multiprocessing.get_context("spawn"), _initialize, (behind_window,))
-        self.calls = 0
+        self.calls = self._usual_memory = 0
         with _ctrl_c_held():
             self.submit(prepare or os.getpid)
         [self._child] = self._processes.values()
@@ -97,6 +104,15 @@ class _Process(ProcessPoolExecutor):
 
     def is_alive(self) -> bool:
         return self._child.is_alive()
+
+    def has_swollen(self, trial: int | None) -> bool:
+        with suppress(psutil.Error):  # it has just died
+            if trial:
+                memory = psutil.Process(self._child.pid).memory_info().rss
+                if self.calls <= trial:
+                    self._usual_memory = max(self._usual_memory, memory)
+                return bool(memory > SWOLLEN * self._usual_memory)
+        return False
 
     def kill(self) -> None:
         self._child.kill()

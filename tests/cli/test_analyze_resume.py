@@ -6,7 +6,7 @@ import pytest
 
 from karyodesk.editor import review
 from karyodesk.editor.editor import Editor
-from karyodesk.engine import local, settings, worker
+from karyodesk.engine import settings
 from karyodesk.model import edits
 from karyodesk.storage.case_file import CaseFile
 from tests import standin
@@ -178,13 +178,3 @@ def test_a_lone_engine_that_dies_or_starves_gets_its_cell_once_more(karyodesk, p
     slide(standin.DIES_ONCE, standin.STARVES_ONCE)
     result = karyodesk("analyze slide")
     assert (result.status, len(result.lines), names(notes)) == (0, 2, ["died", "starved"])
-
-
-def test_a_process_hands_over_to_a_new_one(karyodesk, processes, monkeypatch):
-    started, process = [], worker._Process
-    monkeypatch.setattr(local, "CELLS_A_PROCESS", 2)
-    monkeypatch.setattr(worker, "_Process", lambda *given: started.append(process(*given)) or started[-1])
-    for number in range(3):
-        save_field(Path(f"{number}.png"), [number])
-    assert len(karyodesk("analyze .").lines) == 3
-    assert [each.is_alive() for each in started] == [False, False]

@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -10,6 +11,7 @@ from karyodesk.engine.protocols import WorkerDiedError
 from karyodesk.engine.worker import Worker
 
 LARGE = 50_000_000  # bytes; far more than a pipe holds
+hoarded = []
 
 
 @pytest.fixture
@@ -72,3 +74,15 @@ def test_closing_ends_a_call_and_refuses_the_next(worker):
         assert isinstance(call.exception(), WorkerDiedError)
     with pytest.raises(CancelledError):
         worker.call(pid)
+
+
+def hoard(_):
+    hoarded.append(b"x" * 4 * LARGE)
+
+
+def test_only_a_process_that_has_swollen_hands_over():
+    with closing(Worker(behind_window=False, trial=2)) as worker:
+        [first] = {worker.call(pid) for _ in range(5)}
+        worker.call(hoard)
+        assert worker.call(pid) != first
+    assert not multiprocessing.active_children()
