@@ -131,6 +131,7 @@ class Metaphase:
         reader = Reader(self._ensemble_for(sheet.outlines), strips, sheet.outlines, self._stain, up=UP)
         placed, strays = (self._finished(reader, group) for group in (sheet.outlines, sheet.strays))
         self._detected = reader.stain
+        self._detected = reader.stain
         return CellProposal(reader.stain, sheet.dark_field, strips.width, placed, strays)
 
     def read(self, outlines: Sequence[Outline], cell: Sequence[Outline]) -> list[Reading]:
