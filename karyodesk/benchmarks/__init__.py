@@ -14,7 +14,7 @@ BENCHMARKS = (
     "methods",
     "assays",
     "volume",
-    "worklist",
+    "features",
     "constants",
 )
 

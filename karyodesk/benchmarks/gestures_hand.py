@@ -28,7 +28,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 @contextmanager
-def window_in(folder: Path) -> Iterator[TimedHand]:
+def shown_window(folder: Path) -> Iterator[Window]:
     """A window that keeps its cases and settings in `folder`."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
@@ -37,9 +37,23 @@ def window_in(folder: Path) -> Iterator[TimedHand]:
     window.resize(*SIZE)
     window.show()
     try:
-        yield TimedHand(window)
+        yield window
     finally:
         window.close()
+
+
+@contextmanager
+def window_in(folder: Path) -> Iterator[TimedHand]:
+    with shown_window(folder) as window:
+        yield TimedHand(window)
+
+
+def wait_until(done: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not done():
+        if time.monotonic() > deadline:
+            raise BenchmarkError(f"the window did not answer within {PATIENCE} s")
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 class TimedHand:
@@ -55,7 +69,7 @@ class TimedHand:
         assert surface
         surface.frameSwapped.connect(self._note_frame)
         window.activateWindow()
-        self._wait(window.isActiveWindow)
+        wait_until(window.isActiveWindow)
 
     @property
     def cell(self) -> Cell:
@@ -82,7 +96,7 @@ class TimedHand:
 
     def settle(self) -> None:
         """Waits until the engine owes the visible cell nothing."""
-        self._wait(lambda: all(job.cell != self.cell.id for job in self.session.engine.waiting()))
+        wait_until(lambda: all(job.cell != self.cell.id for job in self.session.engine.waiting()))
         if reason := self.session.engine.held(self.cell.id):
             raise BenchmarkError(f"{self.cell.name}: {reason}")
 
@@ -124,14 +138,7 @@ class TimedHand:
         """Waits until all that is due has been drawn and put on the screen."""
         before = len(self._frames)
         self.window.workspace.metaphase.update()
-        self._wait(lambda: len(self._frames) > before)
+        wait_until(lambda: len(self._frames) > before)
 
     def _note_frame(self) -> None:
         self._frames.append((time.perf_counter(), self.session.cell))
-
-    def _wait(self, done: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + PATIENCE
-        while not done():
-            if time.monotonic() > deadline:
-                raise BenchmarkError(f"the window did not answer within {PATIENCE} s")
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)

@@ -107,7 +107,7 @@ def _measure(command: Sequence[str], scan: Path, processes: int) -> list[Moment]
     ):
 
         def now(earlier: Moment) -> Moment:
-            cpu, peak = _usage(program)
+            cpu, peak = usage(program)
             return Moment(
                 time.perf_counter() - start, max(cpu, earlier.cpu_seconds), max(peak, earlier.peak_megabytes)
             )
@@ -125,7 +125,7 @@ def _measure(command: Sequence[str], scan: Path, processes: int) -> list[Moment]
     return [*moments[1:], end]
 
 
-def _usage(program: psutil.Process) -> tuple[float, float]:
+def usage(program: psutil.Process) -> tuple[float, float]:
     """Processor seconds, those of ended processes included, and the sum of the living ones' own peaks."""
     cpu = peak = 0.0
     with suppress(psutil.Error, OSError):

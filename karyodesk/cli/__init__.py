@@ -10,9 +10,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from types import ModuleType
 
+from karyodesk import progress
 from karyodesk.assays import FOLDERS
 from karyodesk.benchmarks import BENCHMARKS
-from karyodesk.cli.console import CommandError, complain
+from karyodesk.cli.console import CommandError, complain, progress_bar
 from karyodesk.cli.parsers import command_parser, image_inputs, new_files, user_path
 from karyodesk.model.proposal import STAINS
 from karyodesk.resources import program
@@ -60,7 +61,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             for name, path in named:
                 spare(path, name == "coco")
-        status: int = importlib.import_module(options.pop("module")).run(**options)
+        with progress.watched(progress_bar):
+            status: int = importlib.import_module(options.pop("module")).run(**options)
     except CommandError as error:
         complain(f"karyodesk: {error}")
         return 1

@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from tqdm import tqdm
 
@@ -16,6 +18,11 @@ def say(line: str) -> None:
 
 def complain(line: str) -> None:
     tqdm.write(_printable(line), sys.stderr)
+
+
+def progress_bar(items: Collection[Any], doing: str) -> Iterable[Any]:
+    """On a terminal, for steps that take longer than a moment."""
+    return tqdm(items, doing, leave=False, disable=None, unit="", delay=0.5) if len(items) > 1 else items
 
 
 def _printable(line: str) -> str:

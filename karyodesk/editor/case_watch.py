@@ -13,7 +13,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from karyodesk.editor.user_data import UserData
 from karyodesk.engine.protocols import WorkerDiedError
@@ -29,8 +28,6 @@ BUSY_SECONDS = 20.0  # the same while a case is open, and the list out of sight
 LOOKING_SHARE = 0.05  # of the time, at most, however slow the share is
 TELL_SECONDS = 0.5  # between lists, while many cases are being read
 BATCH = 20
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -56,10 +53,6 @@ class CaseWatch:
         self._woken.set()
         if not (self._thread.ident or self._closed):
             self._thread.start()
-
-    def call(self, work: Callable[[], T]) -> T:
-        """Waits while that is done in the process that reads the cases."""
-        return self._worker.call(partial(_without_report, work))
 
     def close(self) -> None:
         self._closed = True
@@ -103,7 +96,7 @@ class CaseWatch:
             if time.monotonic() >= next_word:
                 self._publish(index, stamps, len(stale) - start, fault)
                 next_word = time.monotonic() + TELL_SECONDS
-            index.put(self.call(partial(_entries, stale[start : start + BATCH])), stamps)
+            index.put(self._worker.call(partial(_entries, stale[start : start + BATCH])), stamps)
         self._publish(index, stamps, 0, fault)
 
     def _publish(self, index: CatalogueIndex, stamps: dict[str, Stamp], unread: int, fault: str) -> None:
@@ -114,9 +107,5 @@ class CaseWatch:
             self._tell(listing)
 
 
-def _entries(files: list[str]) -> list[Entry]:
+def _entries(files: list[str], _report: object) -> list[Entry]:
     return [catalogue.entry(Path(file)) for file in files]
-
-
-def _without_report(work: Callable[[], T], _report: object) -> T:
-    return work()

@@ -91,6 +91,10 @@ class Dispatcher:
         """The jobs that are running or will run."""
         return [job for job in self._editor.exchange.owed() if job not in self._held] if self._editor else []
 
+    def analyses(self) -> list[jobs.Job]:
+        """Those of the waiting jobs that take in a whole image, which the reader sees and may cancel."""
+        return [job for job in self.waiting() if isinstance(job, jobs.Analyse | jobs.AssayJob)]
+
     def progress(self, job: jobs.Job) -> float | None:
         return self._running.get(job)
 
@@ -101,7 +105,7 @@ class Dispatcher:
 
     def cancel(self) -> None:
         """Holds back every analysis, from the next `pump`."""
-        self._held |= {job: CANCELLED for job in self.waiting() if isinstance(job, jobs.Analyse)}
+        self._held |= dict.fromkeys(self.analyses(), CANCELLED)
 
     def resume(self) -> None:
         self.serve(self._editor)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -31,6 +32,7 @@ from karyodesk.model.report import Content, compose
 from karyodesk.model.routing import Routing
 from karyodesk.model.status import repeats
 from karyodesk.model.wording import checks as check_words
+from karyodesk.progress import steps
 from karyodesk.storage import images
 from karyodesk.storage.case_file import CaseFile, CaseFileError, Kind, Step
 from karyodesk.storage.spool import Spool
@@ -45,20 +47,21 @@ class Editor:
     """Methods raise CaseFileError when the file fails them, and then nothing has changed."""
 
     def __init__(self, file: CaseFile) -> None:
-        self.exchange = Exchange(self)
+        itself = weakref.proxy(self)  # with no cycle, a closed case leaves the memory at once
+        self.exchange = Exchange(itself)
         self.person = ""  # the name that gestures carry
         self.needs_person = False  # the lab has a list of people, and one of them must be at work
         self._content: tuple[Case, Content] | None = None
         self._checks: tuple[Case, tuple[Check, ...]] | None = None
         self.other_cases = OtherCases()
-        self._survey = lru_cache(DECODED_IMAGES)(lambda digest: survey(self.pixels(digest)))
+        self._survey = lru_cache(DECODED_IMAGES)(lambda digest: survey(itself.pixels(digest)))
         self._load(file)
 
     def _load(self, file: CaseFile) -> None:
         done: list[Step] = []
         undone: list[Step] = []
         try:
-            case, signatures = file.case(), Signatures(self, list(file.reports().values()))
+            case, signatures = file.case(), Signatures(weakref.proxy(self), list(file.reports().values()))
             for step in file.steps():
                 _stack(step, done, undone)
         except IndexError as error:
@@ -148,10 +151,10 @@ class Editor:
     def pixels(self, digest: str) -> NDArray[Any]:
         return self.writer.pixels(digest)
 
-    def add_images(self, files: Iterable[tuple[str, bytes]], *, simulated: bool = False) -> list[int]:
+    def add_images(self, files: Collection[tuple[str, bytes]], *, simulated: bool = False) -> list[int]:
         """A new cell for each (name, content), as one gesture. Returns the cells' ids."""
         cells, contents, method = {}, Spool(), self._shared_method()
-        for cell_id, (name, data) in enumerate(files, self.file.next_cell_id()):
+        for cell_id, (name, data) in enumerate(steps(files, "Adding images"), self.file.next_cell_id()):
             image, place = images.described(name, data)
             cells[cell_id] = Cell(
                 cell_id, name, (image,), method=method, simulated=simulated, coordinates=place
@@ -193,7 +196,7 @@ class Editor:
     def edit_cells(self, ids: Collection[int], title: str, change: Callable[[Cell], Cell]) -> Update:
         """As `edit`, on several cells in one gesture."""
         cells = {}
-        for cell in map(self.cell, ids):
+        for cell in map(self.cell, steps(ids, "Changing cells")):
             changed = change(cell)
             if changed.chromosomes != cell.chromosomes:
                 if changed.chromosomes:

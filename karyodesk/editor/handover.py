@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from karyodesk.progress import steps
 from karyodesk.storage.case_file import CaseFile, CaseFileError
 
 
 def hand_over(paths: Sequence[Path], changes: Mapping[str, Any], person: str) -> list[str]:
     """Sets those fields of each one's routing. Returns why it could not, for each that is left as it was."""
     faults = []
-    for path in paths:
+    for path in steps(paths, "Assigning cases"):
         try:
             with closing(CaseFile(path)) as file:
                 record = file.record()

@@ -16,6 +16,7 @@ from karyodesk.model.record import DETAILS, Lab, Record
 from karyodesk.model.routing import Routing
 from karyodesk.model.worklist import Details, Entry
 from karyodesk.phrases import counted, listed, plural
+from karyodesk.progress import steps
 from karyodesk.storage import catalogue, orders, shared_folder
 from karyodesk.storage.case_faults import cause_of
 from karyodesk.storage.case_file import SUFFIX, CaseFile, CaseFileError
@@ -66,7 +67,9 @@ def import_orders(
         known.read(folder)  # the long part, before others have to wait
         with shared_folder.changing(folder / "orders"):
             filing = _Filing(folder.resolve(), lab, known.read(folder), person)
-            return Import([filing.file(order) for order in found.orders], found.unused)
+            return Import(
+                [filing.file(order) for order in steps(found.orders, "Filing orders")], found.unused
+            )
     except TimeoutError as error:
         raise OrderError(f"Another workstation is importing orders into {folder}. Try again") from error
     except OSError as error:

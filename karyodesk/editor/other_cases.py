@@ -13,9 +13,11 @@ from karyodesk.model.matching import earlier_cases
 from karyodesk.model.record import Record
 from karyodesk.model.worklist import Details, Entry
 from karyodesk.model.worksheet import Spread
+from karyodesk.progress import steps
 from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.case_index import Index, IndexedCaseFile
+from karyodesk.storage.catalogue import Stamp
 
 _Ours = tuple[tuple[int, frozenset[str], Spread | None], ...]  # each cell's id, images and spread
 
@@ -46,42 +48,42 @@ class OtherCases:
         )
         if ours != self._ours:
             self._ours, self._shared = ours, {}
-        shared, paths, unread, cases = self._shared, set(), [], []
+        shared, stamps, unread, cases = self._shared, dict[str, Stamp](), [], []
         for folder in dict.fromkeys(filter(None, (path.parent, self.folder))):
             try:
-                paths.update(catalogue.cases_in(folder))
+                for file, stamp in catalogue.listing(folder):
+                    stamps[file] = stamp
+                    yield len(stamps)
             except OSError:
                 unread.append(str(folder))
         signed = []
-        for done, other in enumerate(others := sorted(paths - {path})):
-            yield len(others) - done
+        stamps.pop(str(path), None)
+        known = recognition.Figures([spread for _, _, spread in ours])
+        for done, other in enumerate(steps(sorted(stamps), "Comparing with the lab's other cases")):
+            yield len(stamps) - done
             try:
-                state = other.stat()
-                filed = _filed(other, state.st_mtime_ns, state.st_size)
-            except (OSError, CaseFileError):  # the list of cases names it as unreadable
+                filed = _filed(other, stamps[other])
+            except CaseFileError:  # the list of cases names it as unreadable
                 continue
             signed += [filed.signed] if filed.signed else []
             if filed not in shared:
-                shared[filed] = _held_by(filed, ours)
+                same = {place for place, _ in known.matches(recognition.Figures(filed.spreads))}
+                shared[filed] = tuple(
+                    cell
+                    for place, (cell, images, _) in enumerate(ours)
+                    if place in same or images & filed.images
+                )
             if shared[filed] or share_a_specimen(case.record, filed.record):
-                cases.append(OtherCase(str(other), filed.record, shared[filed]))
+                cases.append(OtherCase(other, filed.record, shared[filed]))
         earlier = earlier_cases(Details.of(case.record), str(path), signed if ours or not case.cells else ())
         self.found = Elsewhere(tuple(cases), tuple(unread), tuple(entry.karyotype for entry in earlier))
 
 
 @lru_cache(maxsize=20_000)
-def _filed(path: Path, _changed: int, _size: int) -> _Filed:
-    with closing(IndexedCaseFile(path, read_only=True)) as file:
+def _filed(path: str, _stamp: Stamp) -> _Filed:
+    with closing(IndexedCaseFile(Path(path), read_only=True)) as file:
         cells = file.listed(Index()).values()
         spreads = tuple(cell.spread for cell in cells if cell.spread)
         result = file.signed_result()
-        signed = Entry(str(path), signed=Details.of(result[0]), karyotype=result[1]) if result else None
+        signed = Entry(path, signed=Details.of(result[0]), karyotype=result[1]) if result else None
         return _Filed(file.record(), frozenset(cell.digest for cell in cells), spreads, signed)
-
-
-def _held_by(filed: _Filed, ours: _Ours) -> tuple[int, ...]:
-    return tuple(
-        cell
-        for cell, images, spread in ours
-        if images & filed.images or (spread and recognition.find(spread, filed.spreads) is not None)
-    )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from karyodesk import progress
 from karyodesk.model import amendment, second_review, signing
 from karyodesk.model.edits import EditError
 from karyodesk.model.free_text import says_something
@@ -85,6 +87,14 @@ class Signatures:
                 getattr(signed, name) != getattr(editor.case.record, name) for name in amendment.PATIENT
             )
         return self._differs
+
+    def prepare(self) -> None:
+        """Works out now what is slow to work out on show. A fault is left for whoever asks next."""
+        with (
+            suppress(CaseFileError),
+            progress.watched(lambda items, _: items),
+        ):  # a signature is stored by now
+            _ = self.submitted, self.verified, self.has_unsigned_changes
 
     def current(self, letterhead: Letterhead) -> Report:
         """The last revision, unless an amendment is open. Or else the draft of the next.

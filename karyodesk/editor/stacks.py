@@ -9,8 +9,10 @@ from pathlib import Path
 from karyodesk.model.assay import AssayError
 from karyodesk.model.case import Case, Cell, Image, digest_of
 from karyodesk.model.proposal import NoMetaphaseError
+from karyodesk.progress import steps
 from karyodesk.storage.channels import ChannelError, load
 from karyodesk.storage.images import ImageError, Pixels, Scene, described, encode, scenes
+from karyodesk.storage.inputs import gather
 from karyodesk.storage.spool import Spool
 
 Files = Sequence[tuple[str, bytes]]  # by name and content
@@ -33,7 +35,14 @@ class Intake:
         """The cell of one field, and the files as its `sources` are to name them."""
         raise NotImplementedError
 
-    def take(self, field: Mapping[Path, str]) -> None:
+    def take(self, paths: Sequence[Path]) -> None:
+        """Files, or folders of them."""
+        found = gather(list(paths))
+        self.faults += found.problems
+        for field in steps(self.fields(found.names), "Reading images"):
+            self._take_field(field)
+
+    def _take_field(self, field: Mapping[Path, str]) -> None:
         """A file by itself gives a cell for each of its scenes."""
         paths, names = list(field), list(field.values())
         if paths[1:]:

@@ -1,5 +1,6 @@
 """The one way in which a case is changed, by the window, by a signature or by a batch."""
 
+import weakref
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -20,7 +21,8 @@ class CaseWriter:
     def __init__(self, file: CaseFile, case: Case | None = None) -> None:
         """`case` is what the file holds, if the caller has read it."""
         self.file, self._case = file, case
-        self.pixels = lru_cache(DECODED_IMAGES)(lambda digest: images.decode(self.file.image(digest)))
+        itself = weakref.proxy(self)
+        self.pixels = lru_cache(DECODED_IMAGES)(lambda digest: images.decode(itself.file.image(digest)))
 
     @property
     def case(self) -> Case:
@@ -54,7 +56,7 @@ class CaseWriter:
         return any(cell and status(cell) for cell in (*cells.values(), *map(self.file.cell, cells)))
 
     def _changed(self, cells: Mapping[int, Cell | None], record: Record | None) -> Case:
-        if not (cells or record):
-            return self.case
+        if not cells:
+            return Case(self.case.cells, record) if record else self.case
         merged = {cell.id: cell for cell in self.case.cells} | dict(cells)
         return Case(tuple(cell for _, cell in sorted(merged.items()) if cell), record or self.case.record)

@@ -54,7 +54,7 @@ class Outline:
 
     @cached_property
     def area(self) -> int:
-        return int(self.mask.sum())
+        return int.from_bytes(self.bits).bit_count()
 
     @property
     def bottom(self) -> int:

@@ -1,8 +1,9 @@
 """The reviewer's pass over what the analyst decided. An agreement holds only for what was seen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 from karyodesk.iscn.complement import complement
@@ -14,6 +15,7 @@ from karyodesk.model.free_text import says_something
 from karyodesk.model.people import Person
 from karyodesk.model.report import Content
 from karyodesk.model.review_entry import ReviewEntry, Subject
+from karyodesk.model.same import Same
 from karyodesk.model.status import distinct, is_analysed, status
 from karyodesk.model.summary import standing, summary
 
@@ -123,17 +125,30 @@ def _item(
 
 def _basis(case: Case, subject: Subject) -> str:
     """Contrast, straightening and the engine's second thoughts about a proposal are no part of it."""
-    state: object
-    if subject.label:
-        cells = _holding(case, subject.label)
-        state = [(cell.id, list(map(_decisions, cell.in_class(subject.label)))) for cell in cells]
-    elif cell := case.cell(subject.cell):
-        count = cell.count and (len(cell.count.dots), cell.count.confirmed, cell.count.clone)
-        decided = [_decisions(c) for c in cell.chromosomes if c.decided]
-        state = cell.excluded, is_analysed(cell), count, cell.dmin, decided
-    else:
-        record = case.record
-        state = seen(case, subject), record.failure, record.microscope, record.outside, record.interpretation
+    if subject.label or case.cell(subject.cell):
+        return _bases(Same(case.cells))(subject)
+    record = case.record
+    return _digest(
+        (seen(case, subject), record.failure, record.microscope, record.outside, record.interpretation)
+    )
+
+
+@lru_cache(maxsize=1)
+def _bases(cells: Same[tuple[Cell, ...]]) -> Callable[[Subject], str]:
+    """Each step of the review asks about every agreement so far, and changes no cell."""
+    return cache(partial(_basis_in, Case(cells.value)))
+
+
+def _basis_in(case: Case, subject: Subject) -> str:
+    if subject.label or not (cell := case.cell(subject.cell)):
+        holding = _holding(case, subject.label)
+        return _digest([(cell.id, list(map(_decisions, cell.in_class(subject.label)))) for cell in holding])
+    count = cell.count and (len(cell.count.dots), cell.count.confirmed, cell.count.clone)
+    decided = [_decisions(c) for c in cell.chromosomes if c.decided]
+    return _digest((cell.excluded, is_analysed(cell), count, cell.dmin, decided))
+
+
+def _digest(state: object) -> str:
     return digest_of(repr(state).encode())[:24]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
@@ -58,16 +59,20 @@ class Display:
         low, high = np.percentile(pixels[::3, ::3], [0.02, 99.98]).tolist()
         if pixels.dtype == np.uint8 and high - low < NARROWEST_RANGE:
             low, high = 0, 255
-        shades = pixels.astype(np.float32)
-        shades -= low
-        shades *= 255 / (high - low or 1)
-        shades = np.atleast_3d(shades)
-        if view.enhancement and width:
-            shades = enhance_bands(shades, width, view.enhancement)
-        planes = shades.clip(0, 255, out=shades).astype(np.uint8)
-        if view.tone != Tone():
-            planes = _tones(view, low, high, levels)[planes]
-        return cls(planes.repeat(3 // planes.shape[2], axis=2), float(np.median(planes[::8, ::8])))
+
+        def shown(values: Pixels) -> NDArray[np.uint8]:
+            shades = np.atleast_3d(values).astype(np.float32)
+            shades -= low
+            shades *= 255 / (high - low or 1)
+            if view.enhancement and width:
+                shades = enhance_bands(shades, width, view.enhancement)
+            planes = shades.clip(0, 255, out=shades).astype(np.uint8)
+            return planes if view.tone == Tone() else _tones(view, low, high, levels)[planes]
+
+        by_table = pixels.dtype == np.uint8 and not (view.enhancement and width)  # several times as quick
+        planes = np.atleast_3d(cv2.LUT(pixels, shown(np.arange(256)).ravel()) if by_table else shown(pixels))
+        rgb = cv2.cvtColor(planes, cv2.COLOR_GRAY2RGB) if planes.shape[2] == 1 else planes
+        return cls(np.asarray(rgb, np.uint8), float(np.median(planes[::8, ::8])))
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -27,6 +27,7 @@ from karyodesk.page.layout import SHEET
 from karyodesk.page.renderer import HINTS, PAPER, Renderer, fit
 from karyodesk.page.sheet import draw_sheet
 from karyodesk.page.text import FAMILY
+from karyodesk.progress import steps
 from karyodesk.storage import atomic
 from karyodesk.storage.atomic import EXPORT_MARK, ExportError
 
@@ -82,6 +83,10 @@ def printing(device: QPagedPaintDevice) -> Iterator[QPainter]:
         raise ExportError("the printer could not be started")
     try:
         yield painter
+    except BaseException:
+        if abort := getattr(device, "abort", None):  # or a printer would print the pages so far
+            abort()
+        raise
     finally:
         painter.end()
 
@@ -95,7 +100,7 @@ def print_pages(
     with printing(device) as painter:
         scale = min(device.width() / size.width(), device.height() / size.height())
         painter.scale(scale, scale)
-        for number in numbers:
+        for number in steps(numbers, "Drawing pages"):
             if number > numbers[0]:
                 device.newPage()
             draw(painter, number)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from statistics import fmean
+from threading import Lock
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
@@ -155,12 +156,16 @@ class Renderer:
 def _remembering(pixels_of: Callable[[str], Pixels]) -> Callable[[str], Pixels]:
     """By their size, since the bench comes back to a screenful of images for every class."""
     kept: dict[str, Pixels] = {}  # the latest last
+    lock = Lock()  # exports and the report's preview draw in threads of their own
 
     def pixels(digest: str) -> Pixels:
-        kept[digest] = kept.pop(digest) if digest in kept else pixels_of(digest)
-        while len(kept) > KEPT_IMAGES and sum(each.nbytes for each in kept.values()) > KEPT_BYTES:
-            del kept[next(iter(kept))]
-        return kept[digest]
+        found = pixels_of(digest) if (known := kept.get(digest)) is None else known
+        with lock:
+            kept.pop(digest, None)
+            kept[digest] = found
+            while len(kept) > KEPT_IMAGES and sum(each.nbytes for each in kept.values()) > KEPT_BYTES:
+                del kept[next(iter(kept))]
+        return found
 
     return pixels
 

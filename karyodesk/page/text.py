@@ -1,6 +1,7 @@
 """Plain text in millimetres, in the shipped font, the same on every device."""
 
 import re
+import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -134,10 +135,22 @@ def without_font(text: str) -> str:
     return "".join(c for c in dict.fromkeys(text) if not c.isascii() and c.isprintable() and missing(c))
 
 
-@cache
 def _font(bold: bool) -> QFont:
-    file = RESOURCES / "fonts" / f"OpenSans-{'Bold' if bold else 'Regular'}.ttf"
-    QFontDatabase.addApplicationFontFromData(file.read_bytes())
+    return _font_of(threading.current_thread(), bold)
+
+
+@cache
+def _install() -> None:
+    for weight in ("Regular", "Bold"):
+        QFontDatabase.addApplicationFontFromData(
+            (RESOURCES / "fonts" / f"OpenSans-{weight}.ttf").read_bytes()
+        )
+
+
+@cache
+def _font_of(_thread: threading.Thread, bold: bool) -> QFont:
+    """Two threads must not use one QFont."""
+    _install()
     font = QFont(FAMILY)
     font.setPixelSize(_EM)
     font.setBold(bold)

@@ -11,9 +11,11 @@ from karyodesk.model.case import Case, Cell, Chromosome, Image, digest_of
 from karyodesk.model.record import CONSTITUTIONAL, NEOPLASTIC, Record
 from karyodesk.model.status import distinct
 from karyodesk.model.summary import standing
+from karyodesk.progress import steps
 from karyodesk.storage.blanking import anonymous, blanked, outlines_in, trusted
 from karyodesk.storage.case_file import CaseFile
 from karyodesk.storage.images import Pixels, encode
+from karyodesk.storage.spool import Spool
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,10 @@ class LeftOut:
 
 def write(case: Case, pixels_of: Callable[[str], Pixels], path: Path) -> LeftOut:
     """Raises CaseFileError, and never replaces a file."""
-    files: dict[str, bytes] = {}
+    files = Spool()
     cells: dict[int, Cell] = {}
     proposals = 0
-    for original in (cell for cell in distinct(case) if not cell.excluded):
+    for original in steps([cell for cell in distinct(case) if not cell.excluded], "Blanking cells"):
         cell, renamed = trusted(original), {}  # the digest of the original would link the copy to it
         for digest, pixels in _pictures(cell, pixels_of):
             data = encode(pixels)

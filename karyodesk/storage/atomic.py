@@ -74,7 +74,7 @@ def write(path: Path, data: bytes | Iterable[bytes]) -> None:
 
 def database(path: Path, busy_seconds: float = 5) -> sqlite3.Connection:
     """One whose commits outlast a power cut. On macOS, a plain fsync leaves them in the drive's cache."""
-    db = sqlite3.connect(path, busy_seconds, isolation_level=None)
+    db = sqlite3.connect(path, busy_seconds, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA fullfsync = ON")
     return db
 

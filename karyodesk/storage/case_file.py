@@ -6,19 +6,20 @@ import gc
 import getpass
 import os
 import sqlite3
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from filelock import Timeout
 from pydantic import StrictStr, TypeAdapter
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
+from karyodesk import progress
 from karyodesk.model.case import Case, Cell, digest_of
 from karyodesk.model.record import Record
 from karyodesk.model.report import Report
@@ -34,12 +35,14 @@ from karyodesk.storage.case_file_reports import Verification
 from karyodesk.storage.case_lock import holder, writer_lock
 
 SUFFIX = ".karyo"
+COPIED_PAGES = 1024  # in one step
 
 _CELLS = """
 SELECT cell, version, after FROM (SELECT cell, after, max(step) FROM change GROUP BY cell)
 LEFT JOIN cell ON id = cell ORDER BY cell
 """
 _CELLS_AT = "SELECT cell, after, max(step) FROM change WHERE step <= ? GROUP BY cell ORDER BY cell"
+_SHAPES = "SELECT digest, CAST(shape.json AS BLOB) FROM json_each(?) JOIN shape ON digest = value"
 _CHANGED_SINCE = "SELECT count(*) FROM step WHERE id > ? AND kind NOT IN ('due', 'sent')"
 _CELL_NAMES = """
 SELECT cell, json_extract(json, '$.name') FROM version
@@ -95,6 +98,7 @@ class CaseFile:
     def __init__(self, path: Path, *, read_only: bool = False, or_view: bool = False) -> None:
         """`or_view` opens even a case that cannot be written. A file that is refused is left as it was."""
         self.path = path.resolve()
+        self._turn = threading.RLock()  # the window draws from the file while another thread works on it
         with self._failing("opened"), ExitStack() as held:
             if refusal := case_format.refusal(self.path):
                 raise CaseFileError(f"{self.path.name} {refusal}.")
@@ -124,23 +128,23 @@ class CaseFile:
 
     def copy_to(self, path: Path) -> None:
         """A new file with the same state and history."""
-        with _new_file(path) as db:
-            self._db.backup(db)
+        with _new_file(path) as db, self._turn:
+            parts = iter(progress.steps(range(self._one("PRAGMA page_count") // COPIED_PAGES), "Copying"))
+            self._db.backup(db, pages=COPIED_PAGES, progress=lambda *_: next(parts, None))
 
     def is_level_with(self, other: CaseFile) -> bool:
         return bool(self._last_step == other._last_step)
 
     def close(self) -> None:
-        self._held.close()
+        with self._turn:
+            self._held.close()
 
     def case(self) -> Case:
         with self._failing("read"), _no_collection():
             rows = self._db.execute(_CELLS).fetchall()
             if any(version != logged for _, version, logged in rows):
                 raise sqlite3.DatabaseError("its history is damaged")
-            return Case(
-                tuple(self._cell(cell, version) for cell, version, _ in rows if version), self.record()
-            )
+            return Case(self._cells(rows), self.record())
 
     def cell(self, cell_id: int) -> Cell | None:
         with self._failing("read"):
@@ -158,8 +162,7 @@ class CaseFile:
             if not self._one(_CHANGED_SINCE, self._issued):
                 return None
             rows = self._db.execute(_CELLS_AT, (self._issued,)).fetchall()
-            cells = tuple(self._cell(cell, version) for cell, version, _ in rows if version)
-            return Case(cells, self._record_at(self._issued))
+            return Case(self._cells(rows), self._record_at(self._issued))
 
     def signed_result(self) -> tuple[Record, str] | None:
         """The last revision's details and karyotype, for lists of cases."""
@@ -237,8 +240,8 @@ class CaseFile:
 
         None too for the cells that the engine has since made of other spreads in their images.
         """
-        with self._failing("read"):
-            rows = self._rows("change", "step = ?", step.id)
+        with self._failing("read"), _no_collection():
+            rows = progress.steps(self._rows("change", "step = ?", step.id), "Reading cells")
             found = {cell: None if old is None else self._cell(cell, old) for _, cell, old, _ in rows}
             return found | {c: None for (c,) in self._db.execute(_SPLIT_OFF, (step.id,)) if c not in found}
 
@@ -286,8 +289,8 @@ class CaseFile:
                 db.execute("INSERT INTO record VALUES (?, ?)", (step, encode_record(record)))
             if signed:
                 db.execute("INSERT INTO report VALUES (?, ?, ?)", (step, *signed))
-            db.executemany(_KEEP_IMAGE, images.items())
-            for cell_id, cell in cells.items():
+            db.executemany(_KEEP_IMAGE, progress.steps(images.items(), "Storing images"))
+            for cell_id, cell in progress.steps(cells.items(), "Storing cells"):
                 version = None
                 if cell is not None:
                     text, shapes = encode(cell)
@@ -324,15 +327,20 @@ class CaseFile:
             with blaming_damage("its case details are damaged"):
                 return decode_record(from_json(rows[0][0])) if rows else Record()
 
+    def _cells(self, rows: list[Any]) -> tuple[Cell, ...]:
+        return tuple(self._cell(cell, at) for cell, at, _ in progress.steps(rows, "Reading cells") if at)
+
     def _cell(self, cell_id: int, version: int) -> Cell:
         rows = self._rows("version", "id = ?", version)
         with blaming_damage("a cell in it is damaged"):
-            cell = decode(
-                rows[0][0], partial(self._one, "SELECT CAST(json AS BLOB) FROM shape WHERE digest = ?")
-            )
+            cell = decode(rows[0][0], self._shapes)
             if cell.id != cell_id:
                 raise ValueError("it is another cell's")
             return cell
+
+    def _shapes(self, digests: list[str]) -> dict[str, bytes]:
+        """In one query, since each takes a lock, which on a share is a trip over the network."""
+        return dict(self._db.execute(_SHAPES, (to_json(digests).decode(),)))
 
     def _rows(self, part: str, where: str = "", *values: object) -> list[list[Any]]:
         return case_format.rows(self._db, part, where, *values)
@@ -346,7 +354,7 @@ class CaseFile:
     @contextmanager
     def _failing(self, verb: str) -> Iterator[None]:
         try:
-            with blaming_damage("the file is damaged") if verb != "written" else nullcontext():
+            with self._turn, blaming_damage("the file is damaged") if verb != "written" else nullcontext():
                 yield
         except (OSError, sqlite3.Error) as error:
             if verb == "written":

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from karyodesk.model import findings, sizes
 from karyodesk.model.case import LABELS, Cell, Chromosome
 from karyodesk.model.edits import EditError
 from karyodesk.model.groups import GROUPS
+from karyodesk.model.same import Same
 from karyodesk.storage import old_sentences
 from karyodesk.storage.case_file_assays import flatten, gather_cell
 from karyodesk.storage.case_format import JSON
@@ -22,50 +23,36 @@ _SHAPE = ("outline", "axis", "reading")
 _BULKY = {"chromosomes": _SHAPE, "set_aside": _SHAPE, "alternatives": ("proposals",)}
 
 
-@dataclass(frozen=True, eq=False)
-class _Members:
-    """Known by their identity, which takes no time to compare."""
-
-    group: str
-    members: Any
-
-    def __hash__(self) -> int:
-        return id(self.members)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Members) and other.members is self.members
-
-
 def encode(cell: Cell) -> tuple[str, dict[str, str]]:
     """The cell's text, and the text of each shape that it names, by digest."""
     [record] = _CELLS.dump_python([replace(cell, chromosomes=(), set_aside=(), alternatives=())], mode="json")
     shapes: dict[str, str] = {}
     for group in _BULKY:
-        record[group], its = _encoded(_Members(group, getattr(cell, group)))
+        record[group], its = _encoded(group, Same(getattr(cell, group)))
         shapes |= its
     return to_json(flatten(record)).decode(), shapes
 
 
 @lru_cache(maxsize=128)  # one key on the bench ticks twenty cells, and changes none of their chromosomes
-def _encoded(held: _Members) -> tuple[list[dict[str, Any]], dict[str, str]]:
-    [record] = _CELLS.dump_python([Cell(0, "", (), **{held.group: held.members})], mode="json")
+def _encoded(group: str, members: Same[Any]) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    [record] = _CELLS.dump_python([Cell(0, "", (), **{group: members.value})], mode="json")
     shapes = {}
-    for member in record[held.group]:
-        shape = to_json({key: member.pop(key) for key in _BULKY[held.group]})
+    for member in record[group]:
+        shape = to_json({key: member.pop(key) for key in _BULKY[group]})
         member["shape"] = _digest(shape)
         shapes[member["shape"]] = shape.decode()
-    return record[held.group], shapes
+    return record[group], shapes
 
 
-def decode(text: str, shape: Callable[[str], bytes]) -> Cell:
+def decode(text: str, shapes: Callable[[list[str]], dict[str, bytes]]) -> Cell:
     """Damage raises ValueError, LookupError, TypeError or AttributeError."""
     record = from_json(text)
-    for group in _BULKY:
-        for member in record[group]:
-            stored = shape(digest := member.pop("shape"))
-            if _digest(stored) != digest:
-                raise ValueError("a shape has changed")
-            member.update(from_json(stored))
+    members = [member for group in _BULKY for member in record[group]]
+    stored = shapes([member["shape"] for member in members])
+    for member in members:
+        if _digest(stored[digest := member.pop("shape")]) != digest:
+            raise ValueError("a shape has changed")
+        member.update(from_json(stored[digest]))
     [cell] = _CELLS.validate_python([upgraded(gather_cell(record))])
     check(cell)
     return cell

@@ -50,7 +50,12 @@ def cases_in(folder: Path) -> list[Path]:
 
 def stamps_in(folder: Path) -> dict[str, Stamp]:
     """As `cases_in`, from the folders' listings alone."""
-    return dict(_listing(os.path.realpath(folder), depth=1))
+    return dict(listing(folder))
+
+
+def listing(folder: Path) -> Iterator[tuple[str, Stamp]]:
+    """As `stamps_in`, a case at a time."""
+    return _listing(os.path.realpath(folder), depth=1)
 
 
 def stamp(path: Path | None) -> Stamp | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from karyodesk.model.worklist import Entry
+from karyodesk.progress import steps
 from karyodesk.storage import catalogue
 from karyodesk.storage.catalogue import Stamp
 
@@ -76,7 +77,7 @@ class CatalogueIndex:
         """The cases in a folder as they are now. Raises OSError."""
         stamps = catalogue.stamps_in(folder)
         if stale := self.stale(stamps):
-            self.put((catalogue.entry(Path(file)) for file in stale), stamps)
+            self.put((catalogue.entry(Path(file)) for file in steps(stale, "Reading cases")), stamps)
         return [self.entries[file] for file in stamps]
 
     @contextmanager

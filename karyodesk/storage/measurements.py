@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from karyodesk.model import sizes
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.status import status
+from karyodesk.progress import steps
 
 COLUMNS = (
     *("cell", "slide", "coordinates", "cell_status", "chromosome", "class", "reviewed", "abnormality"),
@@ -21,8 +22,8 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")  # noqa: RU
 
 
 def table(case: Case) -> bytes:
-    names = cell_names(case)
-    return as_csv(COLUMNS, (row for cell in case.cells for row in rows(cell, names[cell.id])))
+    names, cells = cell_names(case), steps(case.cells, "Measuring cells")
+    return as_csv(COLUMNS, (row for cell in cells for row in rows(cell, names[cell.id])))
 
 
 def as_csv(columns: Iterable[str], values: Iterable[Iterable[str | float]]) -> bytes:

@@ -13,11 +13,12 @@ from PIL import Image
 from pycocotools import mask as rle
 
 import karyodesk
+from karyodesk.benchmarks.features import microscopes
 from karyodesk.cli import main
 from karyodesk.editor import review
 from karyodesk.engine import settings
 from karyodesk.storage import measurements
-from tests import microscopes, standin
+from tests import standin
 
 SAMPLE = karyodesk.sample_images()[0]
 

@@ -8,7 +8,7 @@ import pytest
 import tifffile
 from PIL import Image
 
-from tests import microscopes
+from karyodesk.benchmarks.features import microscopes
 from tests.cli.blobs import save_field
 from tests.cli.outputs import cells, names
 

@@ -6,9 +6,10 @@ import pytest
 import tifffile
 from PIL import Image
 
+from karyodesk.benchmarks.features import microscopes
 from karyodesk.engine import settings
 from karyodesk.storage import images
-from tests import microscopes, painted, printed
+from tests import painted, printed
 from tests.cli.outputs import cells
 
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from karyodesk.analysis import recognition
-from karyodesk.benchmarks.worklist import file_case
+from karyodesk.benchmarks.features.filing import file_case
 from karyodesk.editor import review
 from karyodesk.editor.editor import Editor
 from karyodesk.model import checks, microscope

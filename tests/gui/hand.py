@@ -1,12 +1,15 @@
 """Works the real window with the mouse and the keys."""
 
+import threading
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog, QPushButton
 
 from karyodesk.gui.lab.identity import NEW
 from karyodesk.gui.report.second_review import BeginForm
@@ -243,3 +246,28 @@ class Hand:
         if QApplication.activeWindow() is not self.window:
             self.window.activateWindow()
             self.wait(lambda: QApplication.activeWindow() is self.window)
+
+
+@contextmanager
+def cancelling(owner, name):
+    """That function waits until the dialog's Cancel has been clicked."""
+    slow, timer = getattr(owner, name), QTimer(interval=10)
+    reached, clicked = threading.Event(), threading.Event()
+
+    def held(*given, **named):
+        reached.set()
+        assert clicked.wait(60)
+        return slow(*given, **named)
+
+    def click():
+        if reached.is_set() and isinstance(dialog := QApplication.activeModalWidget(), QProgressDialog):
+            QTest.mouseClick(dialog.findChild(QPushButton), Qt.MouseButton.LeftButton)
+            clicked.set()
+
+    timer.timeout.connect(click)
+    timer.start()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(owner, name, held)
+        yield
+    timer.stop()
+    assert clicked.is_set()

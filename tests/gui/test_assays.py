@@ -1,12 +1,11 @@
 import csv
-import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
 import tifffile
 from PIL import Image
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QPushButton
 
 from karyodesk.assays.chromatin.records import NUCLEI
 from karyodesk.assays.dose import assay as dose
@@ -15,12 +14,12 @@ from karyodesk.assays.mfish.assay import FISH
 from karyodesk.assays.mfish.records import PAINT
 from karyodesk.editor.editor import Editor
 from karyodesk.editor.stacks import Intake
-from karyodesk.gui.files.intake_dialog import IntakeDialog
 from karyodesk.gui.inspector.abnormality_dialog import AbnormalityDialog
 from karyodesk.model import checks
 from karyodesk.storage import anonymous
 from tests import painted, signers, standin
 from tests.assays.dose.iaea import TABLE
+from tests.gui.hand import cancelling
 
 
 def start(hand, command, *paths):
@@ -159,17 +158,12 @@ def test_another_kit_is_read_from_its_table_while_the_window_answers(launch, mon
     hand.type_file_name(path)
     assert "Own.csv: chromosome 2 is missing" in hand.answer()
 
-    go_on, take = threading.Event(), Intake.take
-    monkeypatch.setattr(Intake, "take", lambda *given: go_on.wait(60) and take(*given))
     for cancelled in (True, False):
         hand.window.commands[table].trigger()
         hand.type_file_name(painted.write_own_table(path))
-        hand.type_file_name(dyes)
-        progress = hand.dialog(IntakeDialog)
-        assert not hand.session.editor
-        if cancelled:
-            progress.findChild(QPushButton).click()
-    go_on.set()
+        with cancelling(Intake, "take") if cancelled else nullcontext():
+            hand.type_file_name(dyes)
+        assert bool(hand.session.editor) != cancelled
     hand.settle()
     assert len(list((hand.folder / "data").rglob("*.karyo"))) == 1
     page = hand.window.case_screen.assay

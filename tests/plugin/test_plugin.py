@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import karyodesk
+from karyodesk.benchmarks.features import microscopes
 from karyodesk.engine import settings
 from karyodesk.storage.images import encode
-from tests import microscopes, standin
+from tests import standin
 
 
 @pytest.fixture

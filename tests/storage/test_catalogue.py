@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from karyodesk.benchmarks.worklist import file_case
+from karyodesk.benchmarks.features.filing import file_case
 from karyodesk.editor import review
 from karyodesk.editor.handover import hand_over
 from karyodesk.model import edits

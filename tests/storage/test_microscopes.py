@@ -16,13 +16,14 @@ from pydicom import uid
 from pydicom.encaps import encapsulate
 from pylibCZIrw import czi
 
+from karyodesk.benchmarks.features import microscopes
+from karyodesk.benchmarks.features.microscopes import PATIENT, PIXEL, WRITERS, dataset, item
 from karyodesk.editor.editor import Editor
 from karyodesk.storage import anonymous, atomic, images, spool
 from karyodesk.storage.case_file import CaseFile
 from karyodesk.storage.images import ImageError
 from karyodesk.storage.images.microscope import stack
-from tests import microscopes, standin
-from tests.microscopes import PATIENT, PIXEL, WRITERS, dataset, item
+from tests import standin
 
 each_format = pytest.mark.parametrize("suffix", WRITERS)
 REAL = Path(__file__).parents[3] / "shared" / "data" / "microscope"

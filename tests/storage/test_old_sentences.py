@@ -26,7 +26,9 @@ UNFAMILIAR = "This image is unlike those that the engine learned from. Check eve
 
 def as_stored(cell, **old):
     text, shapes = case_file_cells.encode(cell)
-    return case_file_cells.decode(json.dumps(json.loads(text) | old), lambda digest: shapes[digest].encode())
+    return case_file_cells.decode(
+        json.dumps(json.loads(text) | old), lambda digests: {each: shapes[each].encode() for each in digests}
+    )
 
 
 @pytest.mark.parametrize(

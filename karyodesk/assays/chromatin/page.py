@@ -5,14 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QTransform
-from PySide6.QtWidgets import QApplication
 
 from karyodesk.analysis.separation.strokes import enclosed
 from karyodesk.assays.chromatin import nuclei, report
 from karyodesk.assays.chromatin.method import groups, tables
 from karyodesk.assays.chromatin.method.nucleus import SMALLEST, measure
 from karyodesk.assays.chromatin.method.study import StudyError
-from karyodesk.assays.chromatin.records import COMPARISON, HEADLINES, NUCLEI, Nucleus
+from karyodesk.assays.chromatin.records import COMPARISON, HEADLINES, NUCLEI, Comparison, Nucleus
 from karyodesk.gui.assay.views import SHEET, AssayPage, FieldView
 from karyodesk.gui.files import output
 from karyodesk.gui.files.cases import Cases
@@ -21,6 +20,7 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs, marks
 from karyodesk.gui.widgets.rows import Row
 from karyodesk.gui.widgets.theme import THEME
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.case import Cell
 from karyodesk.model.outline import Outline, Point
 from karyodesk.page.assay import draw_within, heading, table
@@ -149,18 +149,19 @@ class ChromatinPage(AssayPage):
 
     def _compare(self, path: Path) -> None:
         case = self.session.case
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            found = groups.compare(
+
+        def compare() -> Comparison:
+            return groups.compare(
                 tables.confirmed_in(case), groups.read_labels(path), nuclei.fingerprint(case)
             )
+
+        try:
+            with self.session.reporting():
+                found = wait("Comparing the groups…", compare)
+                self.session.set_record("Compare groups", COMPARISON.put(case.record, found))
+                self.session.message.emit(f"The area under the ROC curve is {found.auc:.3f}.")
         except StudyError as error:
             dialogs.message(self, f"The groups cannot be compared: {error}.")
-        else:
-            self.session.set_record("Compare groups", COMPARISON.put(case.record, found))
-            self.session.message.emit(f"The area under the ROC curve is {found.auc:.3f}.")
-        finally:
-            QApplication.restoreOverrideCursor()
 
     def _mark(self, painter: QPainter, view: QTransform, cell: Cell) -> None:
         for nucleus in self._present:

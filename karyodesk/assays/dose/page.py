@@ -17,6 +17,7 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs, marks
 from karyodesk.gui.widgets.rows import Row
 from karyodesk.gui.widgets.theme import THEME
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.case import Cell
 from karyodesk.model.outline import Outline, Point
 from karyodesk.phrases import counted
@@ -121,10 +122,11 @@ class DicentricPage(AssayPage):
 
     def _calibrate(self, path: Path) -> None:
         try:
-            points = tuple((p.dose, p.cells, p.dicentrics) for p in read_curve(path).points)
+            curve = wait("Fitting the curve…", partial(read_curve, path))
         except DoseError as error:
             dialogs.message(self, f"{error}.")
         else:
+            points = tuple((p.dose, p.cells, p.dicentrics) for p in curve.points)
             calibration = Calibration(path.name.encode(errors="replace").decode(), points)
             self.session.set_record(
                 "Choose calibration", CALIBRATION.put(self.session.case.record, calibration)

@@ -20,8 +20,8 @@ from karyodesk.model import tally
 from karyodesk.model.case import Case, Cell
 from karyodesk.model.wording.cells import in_words
 from karyodesk.phrases import counted
+from karyodesk.progress import steps
 from karyodesk.storage.case_file import SUFFIX, SignedError
-from karyodesk.storage.inputs import gather
 
 
 @plain_errors()
@@ -40,10 +40,8 @@ def run(inputs: list[Path], case: Path, kit: Path | None) -> int:
         intake = DyeIntake(known, read_kit(kit) if kit else None)
     except KitError as error:
         raise CommandError(error) from error
-    found = gather(inputs)
-    for field in intake.fields(found.names):
-        intake.take(field)
-    faults = found.problems + intake.faults
+    intake.take(inputs)
+    faults = intake.faults
     if intake.cells:
         make_folder(case.parent)
         record = UserData.of_user().lab().new_record()
@@ -64,10 +62,11 @@ def _analyse(editor: Editor) -> list[str]:
     with closing(Dispatcher(woken.set, settings.ANALYZER)) as engine:
         engine.serve(editor)
         faults = list(map(str, engine.pump()))
-        while engine.waiting():
-            woken.wait()
-            woken.clear()
-            faults += map(str, engine.pump())
+        for left in steps(range(len(engine.waiting()))[::-1], "Analysing cells"):
+            while len(engine.waiting()) > left:
+                woken.wait()
+                woken.clear()
+                faults += map(str, engine.pump())
         return faults + [f"{cell.name}: {why}" for cell in editor.case.cells if (why := engine.held(cell.id))]
 
 

@@ -11,6 +11,7 @@ from karyodesk.assays.mfish.records import PAINT, Paint
 from karyodesk.editor.stacks import Files, Intake
 from karyodesk.model.case import Case, Cell, Image
 from karyodesk.model.presentation import View
+from karyodesk.progress import steps
 from karyodesk.storage.channels import ChannelError, decode_channels, read_channels
 from karyodesk.storage.images import Pixels, count_scenes
 
@@ -19,7 +20,7 @@ class _ChannelIntake(Intake):
     def fields(self, names: Mapping[Path, str]) -> list[dict[Path, str]]:
         """A file with several channels or scenes stands alone, and the other files together are a field."""
         stacks, singles = [], {}
-        for path, name in names.items():
+        for path, name in steps(names.items(), "Sorting images"):
             try:
                 if count_scenes(path) > 1 or len(read_channels([path])) > 1:
                     stacks.append({path: name})

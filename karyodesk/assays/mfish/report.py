@@ -20,13 +20,14 @@ from karyodesk.page.flow import STRONG, WARNING, Block, row
 from karyodesk.page.geometry import Box
 from karyodesk.page.renderer import DARK_FIELD, DARK_INK, Renderer
 from karyodesk.page.text import write
+from karyodesk.progress import steps
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.images import ImageError
 
 
 class MfishSection(Section):
     def pages(self, width: float, room: float) -> list[list[Block]]:
-        cells = self.content.karyograms
+        cells = steps(self.content.karyograms, "Reading dyes")
         return [_painted(c, paint, self.renderer, width, room) for c in cells if (paint := PAINT.of(c))]
 
 

@@ -1,6 +1,5 @@
 """Cases in the real window: the speed and memory of one of 200 cells, and the gestures of two whole ones."""
 
-import io
 import multiprocessing
 import resource
 import tempfile
@@ -13,22 +12,19 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from karyodesk.benchmarks import BenchmarkError, gestures_launch
 from karyodesk.benchmarks.gestures_hand import SIZE, TimedHand
-from karyodesk.editor import review
-from karyodesk.editor.editor import Editor
+from karyodesk.benchmarks.large_case import build
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.shell.window import Window
 from karyodesk.gui.state.view_state import PAGES
 from karyodesk.gui.widgets import theme
-from karyodesk.model import edits
-from karyodesk.model.proposal import CLASSES, CellProposal, Proposal
-from karyodesk.storage import folders, images
+from karyodesk.model.proposal import CLASSES
+from karyodesk.storage import folders
 
 SET = Path("taichung", "dev")  # raw fields, the largest images
 CELLS, SPREADS = 200, 10
@@ -46,54 +42,9 @@ def run(data: Path) -> dict[str, float]:
         case = Path(folder, "large.karyo")
         # In another process, so that neither torch nor a warm cache is in the one that is measured.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            pool.submit(build, case, found[:: max(len(found) // SPREADS, 1)][:SPREADS]).result()
+            pool.submit(build, case, found[:: max(len(found) // SPREADS, 1)][:SPREADS], CELLS).result()
         with gestures_launch.display():
             return measure(case) | whole.run(data)
-
-
-def build(case: Path, spreads: list[Path]) -> None:
-    """Each copy of a spread is moved by some pixels, so that nothing remembered of one serves another."""
-    from karyodesk.analysis.analyzer import Analyzer
-
-    analyzer = Analyzer()
-    originals = [(pixels, analyzer.open(pixels).propose()) for _, pixels in map(images.read, spreads)]
-    with Editor.create(case) as editor:
-        for number in range(CELLS):
-            shift, index = divmod(number, len(originals))
-            (pixels, proposal), file = originals[index], io.BytesIO()
-            Image.fromarray(np.roll(pixels, shift, axis=0)).save(file, "PNG", compress_level=1)
-            [cell] = editor.add_images([(f"cell {number + 1}.png", file.getvalue())])
-            editor.take_proposal(cell, _lowered(proposal, shift, len(pixels)))
-        # Or the copies would be recognised, and count as ten cells.
-        editor.edit_cells(range(1, CELLS + 1), "Count apart", edits.count_apart)
-        editor.edit_cells(range(1, CELLS, 2), "Accept all", review.accept_rest)
-
-
-def _lowered(proposal: CellProposal, shift: int, height: int) -> CellProposal:
-    def lower(group: tuple[Proposal, ...]) -> tuple[Proposal, ...]:
-        return tuple(
-            Proposal(
-                replace(p.outline, top=p.outline.top + shift),
-                replace(p.reading, axis=tuple((row + shift, column) for row, column in p.reading.axis)),
-            )
-            for p in group
-            if p.outline.bottom + shift <= height
-        )
-
-    ways = tuple(
-        replace(
-            way,
-            replaces=tuple(replace(o, top=o.top + shift) for o in way.replaces),
-            proposals=lower(way.proposals),
-        )
-        for way in proposal.alternatives
-    )
-    return replace(
-        proposal,
-        chromosomes=lower(proposal.chromosomes),
-        set_aside=lower(proposal.set_aside),
-        alternatives=ways,
-    )
 
 
 def measure(case: Path) -> dict[str, float]:

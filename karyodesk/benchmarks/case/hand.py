@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLabel, QWidget
 
 from karyodesk.benchmarks import BenchmarkError
-from karyodesk.benchmarks.gestures_hand import LEFT, PLAIN, TimedHand
+from karyodesk.benchmarks.gestures_hand import LEFT, PLAIN, TimedHand, wait_until
 from karyodesk.gui.shell.window import Window
 from karyodesk.model.outline import Point
 
@@ -25,7 +25,7 @@ class CountingHand(TimedHand):
         self.gestures = Counter[str]()  # by stage
 
     def until(self, done: Callable[[], object]) -> None:
-        self._wait(lambda: bool(done()))
+        wait_until(lambda: bool(done()))
 
     def dialog(self, kind: type[D]) -> D:
         self.until(QApplication.activeModalWidget)
@@ -92,5 +92,5 @@ class CountingHand(TimedHand):
         """Xvfb has no window manager to give a dialog the keyboard."""
         front = QApplication.activeModalWidget() or self.window
         front.activateWindow()
-        self._wait(front.isActiveWindow)
+        wait_until(front.isActiveWindow)
         return front

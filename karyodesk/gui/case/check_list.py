@@ -12,6 +12,7 @@ from karyodesk.gui.case.settle_form import SettleForm, open_cell
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.theme import THEME
+from karyodesk.gui.widgets.waiting import when_free
 from karyodesk.model import checks
 from karyodesk.model.assay import rules
 from karyodesk.model.checks import Check
@@ -57,7 +58,7 @@ class CheckList(QWidget):
         self._looked_for: object = None
         self._look: Iterator[int] = iter(())
         self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self._read_on)
+        self._timer.timeout.connect(lambda: when_free(self._read_on))
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(5)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,15 +16,17 @@ from karyodesk.editor.editor import Editor, NotSignedInError
 from karyodesk.editor.stacks import Intake
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.files import orders, reading, scanned
-from karyodesk.gui.files.intake_dialog import IntakeDialog
 from karyodesk.gui.files.lab_cases import LabCases
 from karyodesk.gui.state.session import Session
-from karyodesk.gui.widgets import dialogs
+from karyodesk.gui.state.view_state import ViewState, resolve
+from karyodesk.gui.widgets import dialogs, marks
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.assay import Assay, assay_of
-from karyodesk.model.case import Case
+from karyodesk.model.case import Case, Cell
 from karyodesk.model.matching import cases_of_folder, names_specimen
 from karyodesk.model.worklist import Details, Entry
 from karyodesk.phrases import counted
+from karyodesk.progress import Cancelled
 from karyodesk.resources import sample_images
 from karyodesk.storage import images
 from karyodesk.storage.case_file import SUFFIX, CaseFileError, WriteError
@@ -32,6 +34,7 @@ from karyodesk.storage.orders import SUFFIXES as ORDER_SUFFIXES
 from karyodesk.storage.spool import Spool
 
 RESTORE = "It cannot be printed or exported. Restore the case from your backup, or sign an amendment."
+STORING = "Storing images…"
 IMAGE_KINDS = f"Images ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in images.SUFFIXES)})"
 
 
@@ -64,17 +67,18 @@ class Cases(QObject):
             self._import(paths, editor, assay=assay)
             return
 
-        def taken(intake: Intake) -> None:
-            if intake.cells:
-                with self._reporting():
-                    target = editor or self._create(Path(intake.cells[0].name).stem)
-                    self._session.refresh(target.add_cells(intake.cells, intake.files, assay)[0])
-                    self._session.show_page("Assay")
+        def read() -> Intake:
+            intake: Intake = pkgutil.resolve_name(assay.intake)(editor.case if editor else Case(), **options)
+            intake.take(paths)
+            return intake
+
+        with self._reporting():
+            if (intake := wait(reading.READING, read)).cells:
+                target = editor or self._create(Path(intake.cells[0].name).stem)
+                self._show_new(target, partial(target.add_cells, intake.cells, intake.files, assay))
+                self._session.show_page("Assay")
                 self.folder = paths[0].absolute().parent
             reading.name_faults(self._window, intake.faults)
-
-        case = editor.case if editor else Case()
-        IntakeDialog(self._window, paths, lambda: pkgutil.resolve_name(assay.intake)(case, **options), taken)
 
     def choose_more_images(self) -> None:
         dialogs.choose_files(self._window, "Add Images to This Case", self.folder, IMAGE_KINDS, self.add)
@@ -93,7 +97,7 @@ class Cases(QObject):
 
         def take(files: Spool) -> None:
             with self._reporting(again=partial(self.extend, paths)):
-                editor.extend_cell(cell.id, files.items())
+                wait(STORING, partial(editor.extend_cell, cell.id, files.items()))
                 self.folder = paths[0].absolute().parent
                 session.refresh()
                 session.show(image=editor.cell(cell.id).images[-1].digest)
@@ -143,7 +147,8 @@ class Cases(QObject):
         present = self._session.editor
         if not (present and present.path == path.resolve() and not present.read_only):
             with self._reporting():
-                self._put(editor := Editor.open_or_view(path))
+                self.opening.emit()
+                self._put(editor := wait("Opening the case…", partial(_opened, path)))
                 if altered := list(filter(None, (each.fault() for each in editor.signatures.verified))):
                     dialogs.message(self._window, "\n".join([*altered, RESTORE]))
 
@@ -203,7 +208,7 @@ class Cases(QObject):
         if ours and old == path.resolve():
             return
         with self._reporting():
-            editor.continue_in(path)
+            wait("Saving the case…", partial(editor.continue_in, path))
             self.folder = path.parent
             self._user_data.remember(editor.path)
             self._session.engine.resume()
@@ -275,7 +280,7 @@ class Cases(QObject):
                 if assay and not editor:
                     target.set_record(assay.verb.capitalize(), replace(target.case.record, assay=assay.name))
                     self._session.show_page("Assay")
-                self._session.refresh(target.add_images(files.items(), simulated=simulated)[0])
+                self._show_new(target, partial(target.add_images, files.items(), simulated=simulated))
                 if editor:
                     self._session.message.emit(f"Added {counted(len(files), 'cell')} to this case.")
             if not simulated:
@@ -283,7 +288,15 @@ class Cases(QObject):
 
         reading.new_images(self._window, paths, editor.case if editor else Case(), take)
 
+    def _show_new(self, editor: Editor, add: Callable[[], list[int]]) -> None:
+        def added() -> int:
+            _prepare(editor, editor.cell(first := add()[0]))
+            return first
+
+        self._session.refresh(wait(STORING, added))
+
     def _create(self, name: str) -> Editor:
+        self.opening.emit()
         self._put(editor := self._user_data.create(name))
         return editor
 
@@ -296,7 +309,6 @@ class Cases(QObject):
         if editor:
             editor.other_cases.folder = self._user_data.cases_folder
             self._user_data.remember(editor.path)
-            self.opening.emit()
         self._session.set_editor(editor)
         if spent:
             self._forget(spent)
@@ -313,6 +325,8 @@ class Cases(QObject):
         """`again` makes a second try, once the reader has signed in."""
         try:
             yield
+        except Cancelled:
+            self._session.message.emit("Cancelled.")
         except NotSignedInError:
             self._session.sign_in_required.emit(again)
         except (CaseFileError, images.ImageError) as error:
@@ -324,3 +338,22 @@ class Cases(QObject):
                 self.offer_another_place(str(error))
             else:
                 dialogs.message(self._window, str(error))
+
+
+def _opened(path: Path) -> Editor:
+    """With the slow part of showing it done."""
+    editor = Editor.open_or_view(path)
+    editor.signatures.prepare()
+    if first := resolve(ViewState(), ViewState(editor)).after.cell:
+        _prepare(editor, first)
+    return editor
+
+
+def _prepare(editor: Editor, cell: Cell) -> None:
+    """What showing the cell needs, and is remembered."""
+    with suppress(CaseFileError, images.ImageError):  # it is named when the cell is shown
+        editor.pixels(cell.images[0].digest)
+    if page := assay_of(editor.case.record).page:
+        pkgutil.resolve_name(page)
+    for chromosome in cell.chromosomes:
+        marks.contour(chromosome.outline)

@@ -12,6 +12,7 @@ from karyodesk.editor.case_watch import CaseWatch, Listing
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Change, ViewState
+from karyodesk.gui.widgets.waiting import when_free
 from karyodesk.model.matching import earlier_cases
 from karyodesk.model.worklist import Details, Entry
 
@@ -29,7 +30,6 @@ class LabCases(QObject):
         self._session, self._user_data = session, user_data
         self.listing = Listing()
         self._waiting: list[Callable[[], object]] = []
-        self.doing: list[str] = []  # the work under way, in words
         self._closed = False
         self._watch = CaseWatch(
             user_data,
@@ -54,20 +54,7 @@ class LabCases(QObject):
             return
         self._waiting.append(then)
         self.look()
-        QTimer.singleShot(PATIENCE_MS, self, self._release)
-
-    def run(self, doing: str, work: Callable[[], T], done: Callable[[Future[T]], object]) -> None:
-        """Changes cases, in the process that reads them."""
-
-        def finish(outcome: Future[T]) -> None:
-            self.doing.remove(doing)
-            self.look()
-            self.changed.emit()
-            done(outcome)
-
-        self.doing.append(doing)
-        self.changed.emit()
-        self.in_thread(lambda: self._watch.call(work), finish)
+        QTimer.singleShot(PATIENCE_MS, self, lambda: self._answer(self._release))
 
     def in_thread(self, work: Callable[[], T], done: Callable[[Future[T]], object]) -> None:
         """The window goes on answering. `done` is called in its thread, unless it has been closed."""
@@ -91,8 +78,7 @@ class LabCases(QObject):
             self._called.emit(call)
 
     def _answer(self, call: Callable[[], object]) -> None:
-        if not self._closed:
-            call()
+        when_free(lambda: self._closed or call())
 
     def _take(self, listing: Listing) -> None:
         self.listing = listing

@@ -4,15 +4,17 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPagedPaintDevice, QPageLayout
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.page import export
 from karyodesk.page.sheet import draw_sheet
+from karyodesk.progress import Cancelled
 from karyodesk.storage.atomic import ExportError, check_target
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.images import ImageError
@@ -41,10 +43,10 @@ def save(
     kinds: Mapping[str, tuple[str, ...]],
     write: Callable[[Path], None],
 ) -> None:
-    """Asks where, and again before it replaces a file."""
+    """Asks where, and again before it replaces a file. `write` is called in another thread."""
 
     def attempt(path: Path) -> None:
-        if succeeds(window, partial(write, path)):
+        if succeeds(window, partial(wait, "Exporting…", partial(write, path))):
             session.message.emit(f"Exported {path}")
 
     def check(path: Path) -> None:
@@ -60,16 +62,16 @@ def save(
     dialogs.choose_target(window, title, suggested, kinds, check)
 
 
-def succeeds(window: QWidget, work: Callable[[], None]) -> bool:
-    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+def succeeds(window: QWidget, work: Callable[[], object]) -> bool:
     try:
         work()
     except FAULTS as error:
         dialogs.message(window, str(error))
-        return False
-    finally:
-        QApplication.restoreOverrideCursor()
-    return True
+    except Cancelled:
+        pass
+    else:
+        return True
+    return False
 
 
 def preview(
@@ -81,10 +83,15 @@ def preview(
     printer.setDocName(name)
 
     def paint() -> None:
+        dialog.setUpdatesEnabled(False)  # its old pages are gone as soon as the new ones are begun
         try:
-            print_on(printer)
+            wait("Drawing the pages…", partial(print_on, printer))
         except FAULTS as error:
             dialogs.message(window, f"Nothing was printed: {error}.")
+        except Cancelled:
+            QTimer.singleShot(0, dialog, dialog.reject)
+        finally:
+            dialog.setUpdatesEnabled(True)
 
     dialog = QPrintPreviewDialog(printer, window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

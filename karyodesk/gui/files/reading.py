@@ -1,21 +1,20 @@
 """Image files on their way into a case: read behind a progress dialog, and what is wrong with each told."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from karyodesk.gui.files.channel_form import ChannelForm
 from karyodesk.gui.widgets import dialogs
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.case import Case, digest_of
+from karyodesk.progress import Cancelled, steps
 from karyodesk.storage import images, inputs
 from karyodesk.storage.spool import Spool
 
-STEPS_A_FILE = 1000
-
+READING = "Reading images…"
 
 Choices = Mapping[tuple[str, ...], int | None]  # by the names of a file's channels; None leaves it out
 
@@ -38,12 +37,9 @@ def new_images(
     def again(names: tuple[str, ...], index: int | None) -> None:
         new_images(window, paths, case, take, chosen | {names: index})
 
-    with progress(window, STEPS_A_FILE * len(found.names)) as dialog:
-        for number, (path, file) in enumerate(found.names.items()):
-            for done, scene in enumerate(images.scenes(path)):
-                dialog.setValue(int(STEPS_A_FILE * (number + done / scene.count)))
-                if dialog.wasCanceled():
-                    return
+    def read() -> tuple[str, images.UnclearChannelError] | None:
+        for path, file in steps(found.names.items(), "Reading files"):
+            for scene in images.scenes(path):
                 name = scene.named(file)
                 try:
                     data = _read(scene, chosen)
@@ -52,11 +48,19 @@ def new_images(
                         raise images.ImageError(f"already in the case, as {present[digest]}")
                     files[name], present[digest] = data, name
                 except images.UnclearChannelError as unclear:
-                    dialog.reset()
-                    ChannelForm(window, name, unclear.channels, partial(again, unclear.names)).open()
-                    return
+                    return name, unclear
                 except images.ImageError as error:
                     faults.append(f"{name}: {error}")
+        return None
+
+    try:
+        question = wait(READING, read)
+    except Cancelled:
+        return
+    if question:
+        name, unclear = question
+        ChannelForm(window, name, unclear.channels, partial(again, unclear.names)).open()
+        return
     if files:
         take(files)
     name_faults(window, faults)
@@ -71,18 +75,6 @@ def _read(scene: images.Scene, choices: Choices) -> bytes:
         if (index := choices[unclear.names]) is None:
             raise images.ImageError("no channel was chosen") from unclear
         return scene.read(index + 1)[0]
-
-
-@contextmanager
-def progress(window: QWidget, steps: int) -> Iterator[QProgressDialog]:
-    dialog = QProgressDialog("Reading images…", "Cancel", 0, steps, window)
-    dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.setMinimumDuration(700)
-    try:
-        yield dialog
-    finally:
-        dialog.reset()
-        dialog.deleteLater()
 
 
 def name_faults(window: QWidget, faults: list[str]) -> None:

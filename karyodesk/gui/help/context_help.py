@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QWidget
 
+from karyodesk.gui.widgets import waiting
+
 if TYPE_CHECKING:
     from karyodesk.gui.help.manual_window import ManualWindow
 
@@ -28,6 +30,7 @@ class ContextHelp(QObject):
         QApplication.instance().focusChanged.connect(self._offer)  # type: ignore[union-attr]
 
     def show(self, page: str = "") -> None:
+        waiting.load("karyodesk.gui.help.manual_window")
         from karyodesk.gui.help.manual_window import ManualWindow  # most runs never need it
 
         in_front = *_and_parents(QApplication.activeWindow()), self._screen()

@@ -41,7 +41,6 @@ class PartnerForm(Gallery):
         count = min(TILES, len(cell.chromosomes) - 1)
         self._tiles = [self.add_tile("Comparing…", TILE, count) for _ in range(count)]
         self.save.setEnabled(False)
-        # Only this thread may read the case file.
         pixels = {image.digest: session.renderer.pixels(image.digest) for image in cell.images}
         self._search = _PAIRING.submit(partners.suggest, cell, own.id, pixels.__getitem__)
         self._poll()

@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from PySide6.QtCore import QMimeData, Qt, QUrl
-from PySide6.QtGui import QDrag, QImage, QPixmap
+from PySide6.QtGui import QDrag, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets.clipboard import copy_figure
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model import sizes
 from karyodesk.model.case import Cell
 from karyodesk.page import export, flow, partial
@@ -26,7 +27,13 @@ WIDEST, EDGE = 330.0, 2.0  # of copied partial karyograms, in millimetres
 
 def copy(session: Session) -> None:
     if (renderer := session.renderer) and (cell := session.cell):
-        copy_figure(SHEET.width, SHEET.height, lambda painter: draw_sheet(painter, renderer, cell))
+
+        def draw() -> QImage:
+            return export.image_of(
+                SHEET.width, SHEET.height, lambda painter: draw_sheet(painter, renderer, cell)
+            )
+
+        QGuiApplication.clipboard().setImage(wait("Copying…", draw))
         session.message.emit("The karyogram is on the clipboard, without identifiers.")
 
 

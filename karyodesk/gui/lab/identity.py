@@ -1,9 +1,11 @@
 """The rows of a form in which somebody shows who they are."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit
 
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.edits import EditError
 from karyodesk.model.people import Person, Role, Roster
 from karyodesk.storage.lab_file import SHORTEST_PASSPHRASE, LabFile, Login
@@ -15,6 +17,7 @@ ROLE_NAMES: dict[tuple[Role, ...], str] = {
     (): "Has left",
 }
 NEW = "I am not on the list…"
+CHECKING = "Checking the passphrase…"  # which is slow on purpose
 FORGOTTEN = "If forgotten, a colleague resets it: Report ▸ People"
 
 
@@ -83,7 +86,9 @@ class NewPersonFields:
     def add(self) -> Person:
         person = self._person
         sponsor = self.sponsor.login if self._roster.sponsors(person) else None
-        return self._lab.add(person.name, person.roles, self.passphrase.text, sponsor)
+        return wait(
+            CHECKING, partial(self._lab.add, person.name, person.roles, self.passphrase.text, sponsor)
+        )
 
     @property
     def _person(self) -> Person:
@@ -107,7 +112,7 @@ class Identity:
     def identify(self) -> Person:
         if not self._is_new:
             self.known.passphrase.selectAll()  # so that a wrong one is typed over
-            return self._lab.identify(self.known.login)
+            return wait(CHECKING, partial(self._lab.identify, self.known.login))
         person = self.newcomer.add()
         # The form may yet be refused for another cause, and they must not be added twice.
         self._people.append(person)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from karyodesk.gui.lab.identity import (
+    CHECKING,
     ROLE_NAMES,
     Identity,
     KnownPersonFields,
@@ -17,6 +19,7 @@ from karyodesk.gui.lab.identity import (
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.widgets import dialogs, theme
 from karyodesk.gui.widgets.forms import Choice, Form
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.edits import EditError
 from karyodesk.model.people import Person
 from karyodesk.storage import certificate
@@ -78,7 +81,10 @@ class PersonForm(StaffForm):
         self._follow()
 
     def store(self) -> bool:
-        self.lab.change(self._person.id, self.name.text(), self.roles.value, self.sponsor.login)
+        wait(
+            CHECKING,
+            partial(self.lab.change, self._person.id, self.name.text(), self.roles.value, self.sponsor.login),
+        )
         return True
 
     def _follow(self) -> None:
@@ -104,7 +110,10 @@ class PassphraseForm(StaffForm):
         self.body.addWidget(theme.paragraph("quiet", note))
 
     def store(self) -> bool:
-        self.lab.set_passphrase(self._person.id, self.passphrase.text, self.sponsor.login)
+        wait(
+            CHECKING,
+            partial(self.lab.set_passphrase, self._person.id, self.passphrase.text, self.sponsor.login),
+        )
         return True
 
 
@@ -125,5 +134,6 @@ class CertificateForm(StaffForm):
                 data = file.read(LARGEST_CERTIFICATE)
         except OSError as error:
             raise EditError(f"{self._path.name} cannot be read: {cause_of(error)}.") from error
-        self.lab.use_certificate(certificate.read(data, self.password.text()), self.sponsor.login)
+        password, login = self.password.text(), self.sponsor.login
+        wait(CHECKING, lambda: self.lab.use_certificate(certificate.read(data, password), login))
         return True

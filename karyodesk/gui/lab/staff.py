@@ -9,6 +9,7 @@ from karyodesk.editor.user_data import UserData
 from karyodesk.gui.state.preferences import Preferences
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Change
+from karyodesk.gui.widgets.waiting import when_free
 from karyodesk.model.people import Person
 from karyodesk.storage.lab_file import LabFile, LabFileError
 
@@ -24,7 +25,7 @@ class Staff(QObject):
         with suppress(OSError):  # a missing folder would be taken for a share that is away
             user_data.folder.mkdir(parents=True, exist_ok=True)
         self.idle = QTimer(self, singleShot=True, interval=IDLE_MINUTES * 60_000)
-        self.idle.timeout.connect(self._leave_idle)
+        self.idle.timeout.connect(lambda: when_free(self._leave_idle))
         session.about_to_act.connect(self.idle.start)
         session.changed.connect(self._follow)  # before any view asks whether the case takes changes
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
+from karyodesk.gui.widgets import waiting
 from karyodesk.gui.widgets.gallery import Gallery, show_on
 from karyodesk.model import edits
 from karyodesk.model.case import Method
@@ -25,6 +26,7 @@ class MethodForm(Gallery):
     MANUAL_PAGE = "tasks/other-stains.md#compare-methods"
 
     def __init__(self, parent: QWidget, session: Session) -> None:
+        waiting.load("karyodesk.engine.methods")
         from karyodesk.engine.methods import OFFERED  # slow to import, and seldom wanted
 
         super().__init__(parent, "Compare Methods", "Propose Again", LEAD)

@@ -43,6 +43,12 @@ class ImageViewer(QWidget):
         _fill(self, self._qt_viewer)
         self.show_image(None)
 
+    def warm_up(self) -> None:
+        """Out of sight, since the first frame takes several times as long as any other."""
+        self._layer.visible = True
+        self._surface.grab()
+        self._layer.visible = False
+
     def cover(self, canvas: QWidget) -> None:
         """Lays a transparent widget over the image. Repainting it does not render the image again."""
         _fill(self._surface, canvas)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayo
 from karyodesk.gui.files import output
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets.scrolling import Dialog
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.storage.case_file import Step
 
 COLUMNS = {"When": 150, "Who": 170, "What": 300, "Concerning": 240, "Karyotype after it": 200}
@@ -46,7 +47,7 @@ class History(Dialog):
     @classmethod
     def open_for(cls, parent: QWidget, session: Session) -> None:
         if editor := session.editor:
-            output.succeeds(parent, lambda: cls(parent, editor.history()).open())
+            output.succeeds(parent, lambda: cls(parent, wait("Reading the history…", editor.history)).open())
 
     def _item(self, step: Step, subjects: list[str]) -> QTreeWidgetItem:
         when = step.time and f"{datetime.fromisoformat(step.time).astimezone():%Y-%m-%d %H:%M:%S}"

@@ -27,7 +27,6 @@ from karyodesk.model.case import LABELS
 from karyodesk.model.report import Letterhead, Report
 from karyodesk.model.wording import second_review as review_words
 from karyodesk.page.partial import MOST_CLASSES
-from karyodesk.page.report import Pages
 from karyodesk.page.report_figures import partial_cells
 from karyodesk.storage.case_file_reports import Verification
 
@@ -88,6 +87,7 @@ class ReportPage(QWidget):
         self.revisions.activated.connect(lambda index: session.show(revision=self._offered[index]))
         self.metaphases.clicked.connect(lambda wanted: self._choose(metaphases=wanted))
         self.ideograms.clicked.connect(lambda wanted: self._choose(partial_ideograms=wanted))
+        self.preview.sheets.laid_out.connect(self._show)
         self.copy.clicked.connect(self._copy_partials)
         self.partials.editingFinished.connect(self._store_partials)
         session.about_to_act.connect(self._store_partials)
@@ -121,7 +121,7 @@ class ReportPage(QWidget):
         self._show()
 
     def _forget(self) -> None:
-        self.preview.sheets.show_pages(None)
+        self.preview.sheets.clear()
         self.preview.verticalScrollBar().setValue(0)
 
     def _show(self) -> None:
@@ -129,18 +129,18 @@ class ReportPage(QWidget):
         if not (self.isVisible() and session.editor and session.renderer):
             return
         report, signatures = self._reporter.shown(), session.editor.signatures
-        pages, verification = sheets.pages, self._reporter.verification(report)
-        if not pages or pages.report != report:
-            sheets.show_pages(pages := Pages(report, session.renderer))
+        verification = self._reporter.verification(report)
         if verification and verification.state == "altered":
-            sheets.show_pages(None)
+            sheets.clear()
+        else:
+            sheets.show_report(report, session.renderer)
         self._offer(self._reporter.current(), signatures.revisions)
         self.state.setText(
             _issued(report, len(signatures.revisions), verification)
             if report.reviewer
             else _drafted(report, signatures.reports, self._reporter.letterhead()[0])
         )
-        faults = pages.font_fault, "" if report.reviewer else self._reporter.letterhead()[1]
+        faults = sheets.font_fault, "" if report.reviewer else self._reporter.letterhead()[1]
         self.notice.setText("\n".join(filter(None, faults)))
         self.notice.setVisible(bool(self.notice.text()))
         following = self.export if report.reviewer else self.reviewer if report.analyst else self.analyst

@@ -14,8 +14,10 @@ from karyodesk.gui.report.sender import Sender
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import ViewState
 from karyodesk.gui.widgets import dialogs
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.report import Letterhead, Report
 from karyodesk.page.export import usual_paper
+from karyodesk.page.renderer import Renderer
 from karyodesk.page.report import Pages, pdf
 from karyodesk.storage import anonymous, atomic, fhir, measurements
 from karyodesk.storage.case_file import SUFFIX, CaseFileError
@@ -77,16 +79,22 @@ class Reporter:
         self._save_report("Export FHIR DiagnosticReport", {"FHIR JSON": (".json",)}, encode)
 
     def print(self) -> None:
-        if renderer := self._session.renderer:
-            pages = Pages(self.shown(), renderer)
-            if (found := self.verification(pages.report)) and found.fault():
+        def preview(renderer: Renderer, report: Report) -> None:
+            # Text must be drawn by the thread that has laid it out.
+            pages, fault = wait(
+                "Laying out the report…", lambda: (laid := Pages(report, renderer), laid.font_fault)
+            )
+            if (found := self.verification(report)) and found.fault():
                 dialogs.message(self._window, found.fault())
-            elif pages.report.reviewer and (fault := pages.font_fault):
+            elif report.reviewer and fault:
                 dialogs.message(
                     self._window, f"{fault} Or export the report: the signed PDF holds its fonts."
                 )
             else:
-                output.preview(self._window, f"Report, {pages.report.title}", pages.layout, pages.print_on)
+                output.preview(self._window, f"Report, {report.title}", pages.layout, pages.print_on)
+
+        if self._session.renderer:
+            output.succeeds(self._window, partial(preview, self._session.renderer, self.shown()))
 
     def save_measurements(self) -> None:
         def write(path: Path) -> None:
@@ -97,15 +105,16 @@ class Reporter:
 
     def save_anonymous(self) -> None:
         def write(path: Path) -> None:
-            editor, told = self._session.editor, list[anonymous.LeftOut]()
-            if editor and output.succeeds(
-                self._window, lambda: told.append(anonymous.write(editor.case, editor.pixels, path))
-            ):
-                text = f"{path.name} holds no case details, names, notes or history. {told[0]}"
+            if editor := self._session.editor:
+                left_out = wait("Exporting…", partial(anonymous.write, editor.case, editor.pixels, path))
+                text = f"{path.name} holds no case details, names, notes or history. {left_out}"
                 dialogs.message(self._window, text, QMessageBox.Icon.Information)
 
+        def chosen(path: Path) -> None:
+            output.succeeds(self._window, partial(write, path))
+
         suggested, kinds = self._cases.folder / "Anonymous case", {"Karyodesk case": (SUFFIX,)}
-        dialogs.choose_target(self._window, "Export Anonymous Copy", suggested, kinds, write)
+        dialogs.choose_target(self._window, "Export Anonymous Copy", suggested, kinds, chosen)
 
     def _save_report(
         self, title: str, kinds: dict[str, tuple[str, ...]], encode: Callable[[Report, bytes], bytes]

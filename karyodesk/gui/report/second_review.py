@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -66,8 +67,7 @@ def agree(session: Session) -> None:
     state = session.state
     if state.editor and state.person:
         with session.reporting():
-            reviewing.agree(state.editor, on_show(state), state.person)
-            session.show()
+            session.work("Agreeing…", partial(reviewing.agree, state.editor, on_show(state), state.person))
             _go_on(session, on_show(state))
 
 

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs
+from karyodesk.gui.widgets.waiting import wait, when_free
+from karyodesk.progress import Cancelled
 from karyodesk.storage import fhir, results_folder
 from karyodesk.storage.atomic import ExportError
 from karyodesk.storage.case_file import CaseFileError
@@ -50,13 +52,16 @@ class Sender(QObject):
                 session.message.emit("Choose a folder under Report ▸ Results Out first." if asked else "")
                 return
             signatures.note_due()
-            folder, pdf = out.place(self._user_data.cases_folder), signatures.issued(report)
+            folder = out.place(self._user_data.cases_folder)
+            pdf = wait("Checking the signed report…", partial(signatures.issued, report))
         except (CaseFileError, ExportError) as error:
             failed(error)
             return
+        except Cancelled:  # the banner says that it is still to be sent
+            return
         finally:
             session.show()
-        document = fhir.diagnostic_report(report, pdf, signatures.revisions, out)
+        revisions = signatures.revisions
 
         def arrived(folder: Path) -> None:
             if session.editor is editor:
@@ -67,7 +72,7 @@ class Sender(QObject):
 
         def work() -> None:
             try:
-                results_folder.drop(folder, report, pdf, document)
+                results_folder.drop(folder, report, pdf, fhir.diagnostic_report(report, pdf, revisions, out))
             except ExportError as error:
                 self._ended.emit(partial(failed, error))
             else:
@@ -76,4 +81,4 @@ class Sender(QObject):
         threading.Thread(target=work, daemon=True).start()
 
     def _finish(self, rest: Callable[[], None]) -> None:
-        rest()
+        when_free(rest)

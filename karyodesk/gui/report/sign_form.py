@@ -11,11 +11,12 @@ from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import theme
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model import amendment, signing
 from karyodesk.model.edits import EditError
-from karyodesk.model.people import Role
+from karyodesk.model.people import Person, Role
 from karyodesk.model.record import FAILURES
-from karyodesk.model.report import Amendment
+from karyodesk.model.report import Amendment, Report
 from karyodesk.model.wording import checks as check_words
 from karyodesk.page.report import Pages, pdf
 from karyodesk.storage.case_file import CaseFileError
@@ -71,21 +72,29 @@ class SignForm(StaffForm):
         editor, renderer, report = self._session.editor, self._session.renderer, self._report
         assert editor and renderer
         own_letterhead = self._reporter.letterhead()[1] if self._role == "analyst" else ""
-        if fault := own_letterhead or Pages(report, renderer).font_fault:
-            raise EditError(fault)
+
+        def require_fonts(report: Report) -> None:
+            if fault := Pages(report, renderer).font_fault:
+                raise EditError(fault)
+
+        def keep(person: Person, password: str) -> None:
+            require_fonts(signed := signing.sign(report, self._role, person))  # for their name too
+            key = self.lab.certificate(signed.letterhead.name, person).key if signed.reviewer else b""
+            editor.signatures.keep(signed, partial(pdf, renderer), key, password)
+            editor.signatures.prepare()
+
+        if own_letterhead:
+            raise EditError(own_letterhead)
+        wait("Checking the report…", partial(require_fonts, report))
         person = self.identity.identify()
-        report = signing.sign(report, self._role, person)
-        if fault := Pages(report, renderer).font_fault:  # in their name
-            raise EditError(fault)
-        key = self.lab.certificate(report.letterhead.name, person).key if report.reviewer else b""
         try:
-            editor.signatures.keep(report, partial(pdf, renderer), key, self.password.text())
+            wait("Signing the report…", partial(keep, person, self.password.text()))
         except output.FAULTS as error:
             raise EditError(f"Nothing was signed: {error}") from error
         # After a signature at a colleague's bench, nobody knows which of the two goes on working there.
         at_home = (self.staff.person or person).id == person.id and not self.staff.is_guest
         self.staff.sign_in(person if at_home else None)
-        if report.reviewer:
+        if self._role == "reviewer":
             self._reporter.sender.send(asked=False)
         return True
 

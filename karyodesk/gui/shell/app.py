@@ -5,6 +5,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDeadlineTimer, QEvent, Qt, QThread, QTimer
@@ -12,6 +13,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from karyodesk.gui.shell import opengl
+from karyodesk.gui.widgets.waiting import when_free
 from karyodesk.resources import RESOURCES
 
 GATHER_MS = 100
@@ -45,7 +47,7 @@ class Application(QApplication):
             QTimer.singleShot(GATHER_MS, self, self._deliver)
         else:
             paths, self._waiting = self._waiting, []
-            self._open(paths)
+            when_free(partial(self._open, paths))
 
 
 def run(paths: Sequence[Path]) -> int:
@@ -66,14 +68,11 @@ def run(paths: Sequence[Path]) -> int:
         QMessageBox.critical(None, "Karyodesk cannot start", opengl.ADVICE)
         return 1
     # These bring SciPy and OpenCV with them, which would keep the screen empty for a second or more.
-    import pint
-
     from karyodesk.editor.user_data import UserData
     from karyodesk.gui.shell.window import Window
     from karyodesk.gui.widgets import theme
 
-    # Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s.
-    pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
+    trim_units()
     theme.apply(app)
     window = Window(UserData.of_user())
 
@@ -90,11 +89,18 @@ def run(paths: Sequence[Path]) -> int:
     window.error_handler.catch_all()
     if paths:  # the first screen is not wanted, so the splash stays until there is a place for them
         window.session.engine.warm_up()
-        window.case_screen.ensurePolished()
+        window.prepare_now()
     window.show()
     splash.close()
     QTimer.singleShot(0 if paths else 50, begin)  # the first screen is painted before it
     return app.exec()
+
+
+def trim_units() -> None:
+    """Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s."""
+    import pint
+
+    pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
 
 
 def _show_splash(app: QApplication) -> QLabel:

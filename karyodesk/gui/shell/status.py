@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QStatusBar
 
-from karyodesk.engine import jobs
 from karyodesk.gui.files.cases import Cases
 from karyodesk.gui.state import gestures
 from karyodesk.gui.state.session import Session
@@ -116,7 +115,7 @@ class StatusBar(QStatusBar):
 
     def _follow_work(self) -> None:
         engine = self._session.engine
-        analyses = [job for job in engine.waiting() if isinstance(job, jobs.Analyse)]
+        analyses = engine.analyses()
         done = max((engine.progress(job) or 0 for job in analyses), default=0)
         self._work.setText("Analysing" if len(analyses) == 1 else f"Analysing, {len(analyses)} cells to go")
         self._bar.setMaximum(100 if done else 0)  # 0 shows it busy, until the engine first reports

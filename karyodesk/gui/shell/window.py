@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import gc
-import importlib
 import threading
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from karyodesk.editor.user_data import UserData
 from karyodesk.engine.settings import ANALYZER
@@ -26,6 +25,7 @@ from karyodesk.gui.lab.person_button import PersonButton
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.review.navigator import ReviewNavigator
+from karyodesk.gui.shell import garbage
 from karyodesk.gui.shell.case_screen import CaseScreen
 from karyodesk.gui.shell.error_handler import ErrorHandler
 from karyodesk.gui.shell.status import StatusBar
@@ -38,8 +38,10 @@ from karyodesk.gui.teach.teach_dialog import TeachDialog, TeachingButton
 from karyodesk.gui.teach.teaching import Teaching
 from karyodesk.gui.widgets import dialogs, theme
 from karyodesk.gui.widgets.scrolling import scrolled
+from karyodesk.gui.widgets.waiting import wait, when_free
 
 if TYPE_CHECKING:
+    from karyodesk.gui.metaphase.viewer import ImageViewer
     from karyodesk.gui.workspace.panes import Workspace
 
 PREPARE_MS = 200
@@ -48,6 +50,7 @@ PREPARE_MS = 200
 class Window(QMainWindow):
     def __init__(self, user_data: UserData, analyzer: str = ANALYZER) -> None:
         super().__init__()
+        garbage.keep_searches_short()
         self.user_data = user_data
         self.preferences = Preferences(user_data.folder)
         if not user_data.cases_folder and (former := self.preferences.former_cases_folder):
@@ -84,6 +87,8 @@ class Window(QMainWindow):
         self._screens = QStackedWidget()
         self._screens.addWidget(scrolled(self.start))
         self._preloader: threading.Thread | None = None
+        self._viewers: list[ImageViewer] = []
+        self._preparation = self._parts()
         self.setCentralWidget(self._screens)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -96,8 +101,7 @@ class Window(QMainWindow):
         assert isinstance(app, QApplication)
         app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         app.focusWindowChanged.connect(self._lose_keys)
-        self.cases.opening.connect(lambda: self.case_screen)
-        self.session.watch(lambda _: self._show(), "access", "alone", "page")
+        self.cases.opening.connect(self.prepare_now)
         self.session.sign_in_required.connect(lambda then: handlers.sign_in(context, then))
         self.teaching.changed.connect(self._show)
         self.session.failed.connect(lambda text: dialogs.message(self, text))
@@ -106,32 +110,54 @@ class Window(QMainWindow):
         self._show()
 
     def warm_up(self) -> None:
-        """Loads the engine and most of napari while the reader looks for their files."""
+        """Loads the engine and napari while the reader looks for their files."""
         self.session.engine.warm_up()
-        self._preloader = threading.Thread(target=importlib.import_module, args=["napari.components"])
+        self._preloader = threading.Thread(
+            target=garbage.import_unsearched, args=["karyodesk.gui.workspace.panes"]
+        )
         self._preloader.start()
         self._prepare()
 
     def _prepare(self) -> None:
-        """Builds the viewers once napari is loaded, so that opening a case does not wait for them."""
+        """Builds a case's screen once napari is loaded, a part at a time, so that the worklist answers."""
         if (self._preloader and self._preloader.is_alive()) or QApplication.activeModalWidget():
             QTimer.singleShot(PREPARE_MS, self, self._prepare)
-        elif self.isVisible():
-            self.case_screen.ensurePolished()
+        elif self.isVisible() and next(self._preparation, None):
+            QTimer.singleShot(1, self, self._prepare)
+
+    def _missing_viewers(self) -> Iterator[ImageViewer]:
+        from karyodesk.gui.metaphase.viewer import ImageViewer
+
+        while len(self._viewers) < 2:
+            self._viewers.append(viewer := ImageViewer())
+            yield viewer
+
+    def _parts(self) -> Iterator[QWidget]:
+        yield from self._missing_viewers()
+        yield self.workspace
+        yield self.case_screen
+        self.case_screen.ensurePolished()
+        for viewer in self._viewers:
+            viewer.warm_up()
+            yield viewer
+
+    def prepare_now(self) -> None:
+        if self._preloader and self._preloader.is_alive():
+            wait("Loading the viewer…", self._preloader.join)
+        self._preparation = iter(())
+        self.case_screen.ensurePolished()
+
+    @property
+    def is_prepared(self) -> bool:
+        return self._screens.count() > 1
 
     @cached_property
     def workspace(self) -> Workspace:
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            if self._preloader:
-                self._preloader.join()
-            from karyodesk.gui.shell.second_window import SecondWindow
-            from karyodesk.gui.workspace.panes import Workspace
+        from karyodesk.gui.shell.second_window import SecondWindow
+        from karyodesk.gui.workspace.panes import Workspace
 
-            workspace = Workspace(self.session, self.navigator, self.commands.__getitem__)
-        finally:
-            QApplication.restoreOverrideCursor()
-        gc.freeze()  # or now and then a gesture waits while all of napari is searched for garbage
+        viewers = [*self._viewers, *self._missing_viewers()]
+        workspace = Workspace(self.session, self.navigator, self.commands.__getitem__, viewers)
         for name, splitter in workspace.splitters.items():
             splitter.restoreState(self.preferences.state(name))
         for view in workspace.findChildren(Canvas):
@@ -150,6 +176,8 @@ class Window(QMainWindow):
             self.session, self.workspace, self.reporter, self.cases, self.commands.__getitem__
         )
         self._screens.addWidget(screen)
+        # After its views, or the metaphase would be drawn anew as each of them takes its room.
+        self.session.watch(lambda _: self._show(), "access", "alone", "page")
         return screen
 
     @cached_property
@@ -185,7 +213,7 @@ class Window(QMainWindow):
         event.accept()
         self.session.about_to_act.emit()
         # The program that the files came from waits until this returns.
-        QTimer.singleShot(0, self, lambda: self.cases.add(paths))
+        QTimer.singleShot(0, self, lambda: when_free(lambda: self.cases.add(paths)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.about_to_act.emit()
@@ -196,11 +224,12 @@ class Window(QMainWindow):
         self.help.close()
         self.teaching.discard()
         self.preferences.keep("window", self.saveGeometry())
-        if self._screens.count() > 1:
+        if self.is_prepared:
             for name, splitter in self.workspace.splitters.items():
                 if splitter.count() > 1:  # or one of its views is in the second window
                     self.preferences.keep(name, splitter.saveState())
-            self.workspace.pane.close()
+        for viewer in self._viewers:
+            viewer.close()
 
     def _apply_theme(self) -> None:
         theme.choose(self.session.state.theme)
@@ -209,14 +238,14 @@ class Window(QMainWindow):
     def _show(self) -> None:
         editor = self.session.editor
         screen = self.case_screen if editor else self.start
-        if self._screens.currentIndex() != int(bool(editor)):
-            self._screens.setCurrentIndex(int(bool(editor)))
-            screen.setFocus()
         self.commands.side_bar.setVisible(bare := self.session.state.bare)
         if self.commands.toolbar.isHidden() == (barred := bool(editor) and not bare):
             self.commands.toolbar.setVisible(barred)
             self.commands.fit_toolbar(self.width())
         self.status.setVisible(bool(editor) or not self.teaching_button.isHidden())
+        if self._screens.currentIndex() != int(bool(editor)):
+            self._screens.setCurrentIndex(int(bool(editor)))
+            screen.setFocus()
         name = ""
         if editor:
             unnamed = " (unnamed)" if self.user_data.is_unnamed(editor.path) else ""

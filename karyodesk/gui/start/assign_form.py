@@ -14,6 +14,7 @@ from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.widgets import dialogs, theme
 from karyodesk.gui.widgets.forms import Choice, typed_date
+from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.edits import EditError
 from karyodesk.model.routing import PRIORITIES
 from karyodesk.model.worklist import Entry
@@ -64,9 +65,8 @@ class AssignForm(StaffForm):
             work = partial(
                 hand_over, self._paths, changes, self.staff.person.name if self.staff.person else ""
             )
-            self._cases.run(
-                "Assigning…", work, lambda done: dialogs.list_faults(window, "Not assigned:", done.result())
-            )
+            dialogs.list_faults(window, "Not assigned:", wait("Assigning…", work))
+            self._cases.look()
         elif session.editor:
             try:
                 session.editor.route(replace(session.case.record.routing, **changes))

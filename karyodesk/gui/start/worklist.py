@@ -5,7 +5,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.files.cases import Cases
@@ -33,6 +42,8 @@ class Worklist(QWidget):
         for name in ("all", *STAGES):
             self.stages.addTab(name.capitalize())
         self.mine, self.note = QCheckBox("Mine"), theme.ElidedLabel("quiet")
+        self._reading = QProgressBar()
+        self._reading.setFixedWidth(140)
         self.assign = QPushButton("Assign…")
         self.table = CaseTable(user_data.is_unnamed)
         self.search.textChanged.connect(self._show)
@@ -48,7 +59,8 @@ class Worklist(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(bar)
         layout.addWidget(self.table, 1)
-        layout.addWidget(self.note)
+        layout.addLayout(foot := theme.row(self.note, self._reading))
+        foot.setStretch(0, 1)
         self.setFocusProxy(self.search)
         cases.lab.changed.connect(self._show)
         session.watch(lambda _: self._show(), "person", "dark")
@@ -91,7 +103,10 @@ class Worklist(QWidget):
             f"recent, or in {folder}" if folder else NO_FOLDER,
         ]
         said = "Looking for cases…" if listing.unread is None else " · ".join(filter(None, parts))
-        self.note.setText(" ".join(self._cases.lab.doing) or listing.fault or said)
+        self.note.setText(listing.fault or said)
+        self._reading.setVisible(listing.unread != 0)
+        self._reading.setMaximum(len(listing.entries) + listing.unread if listing.unread else 0)
+        self._reading.setValue(len(listing.entries))
 
     def _follow_selection(self) -> None:
         self.assign.setEnabled(bool(self.assignable))

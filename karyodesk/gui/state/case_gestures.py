@@ -69,5 +69,5 @@ def withdraw_finding(session: Session) -> None:
 def withdraw_amendment(session: Session) -> None:
     if session.editor:
         with session.reporting():
-            session.editor.signatures.withdraw()
+            session.work("Withdrawing the amendment…", session.editor.signatures.withdraw)
         session.refresh()

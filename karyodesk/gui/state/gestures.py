@@ -139,14 +139,14 @@ def remove_cell(session: Session) -> None:
 def undo(session: Session) -> None:
     if session.editor and (title := session.editor.undo_title):
         with session.reporting():
-            session.refresh(next(iter(session.editor.undo().cells), None))
+            session.refresh(next(iter(session.work("Undoing…", session.editor.undo).cells), None))
             session.message.emit(f"Undone: {title}")
 
 
 def redo(session: Session) -> None:
     if session.editor and (title := session.editor.redo_title):
         with session.reporting():
-            session.refresh(next(iter(session.editor.redo().cells), None))
+            session.refresh(next(iter(session.work("Redoing…", session.editor.redo).cells), None))
             session.message.emit(f"Redone: {title}")
 
 

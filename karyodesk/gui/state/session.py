@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -15,14 +16,18 @@ from karyodesk.editor.scene import Scene
 from karyodesk.editor.update import Update
 from karyodesk.gui.state.view_state import FIELDS, Change, Page, ViewState, resolve
 from karyodesk.gui.widgets import words
+from karyodesk.gui.widgets.waiting import wait, when_free
 from karyodesk.model.case import Case, Cell, Chromosome
 from karyodesk.model.edits import EditError
 from karyodesk.model.record import Record
 from karyodesk.model.status import is_karyotyping
 from karyodesk.model.wording.origin import case_name, origin
 from karyodesk.page.renderer import Renderer
+from karyodesk.progress import Cancelled
 from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import CaseFileError, SignedError
+
+T = TypeVar("T")
 
 
 class Session(QObject):
@@ -43,7 +48,7 @@ class Session(QObject):
         self._undelivered: deque[Change] = deque()
         self.engine = Dispatcher(self._results_ready.emit, analyzer, profile, self.engine_failed.emit)
         self._profile = catalogue.stamp(profile)
-        self._results_ready.connect(self._take_results, Qt.ConnectionType.QueuedConnection)
+        self._results_ready.connect(self._take_results_when_free, Qt.ConnectionType.QueuedConnection)
 
     @property
     def editor(self) -> Editor | None:
@@ -139,15 +144,32 @@ class Session(QObject):
     def reporting(self) -> Iterator[None]:
         try:
             yield
+        except Cancelled:
+            self.message.emit("Cancelled.")
         except (EditError, CaseFileError) as error:
             self._report(error)
+
+    def work(self, doing: str, change: Callable[[], T]) -> T:
+        """Waits for a change of the case that may take long, and for what the views will ask about it."""
+
+        def prepared() -> T:
+            outcome = change()
+            resolve(self.state, self.state)
+            _ = self.editor and self.editor.signatures.submitted
+            return outcome
+
+        return wait(doing, prepared)
 
     def edit(self, title: str, change: Callable[[Cell], Cell]) -> Update | None:
         """One gesture on the visible cell. Like the next two, it returns None if nothing could be stored."""
         return self.edit_cells([self.cell.id], title, change) if self.cell else None
 
     def edit_cells(self, ids: Collection[int], title: str, change: Callable[[Cell], Cell]) -> Update | None:
-        return self._gesture(lambda editor: editor.edit_cells(ids, title, change))
+        def make(editor: Editor) -> Update:
+            edit = partial(editor.edit_cells, ids, title, change)
+            return self.work("Changing the cells…", edit) if len(ids) > 1 else edit()
+
+        return self._gesture(make)
 
     def set_record(self, title: str, record: Record) -> Update | None:
         return self._gesture(lambda editor: editor.set_record(title, record))
@@ -160,6 +182,9 @@ class Session(QObject):
                 self.refresh()
                 return update
         return None
+
+    def _take_results_when_free(self) -> None:
+        when_free(self._take_results)
 
     def _take_results(self) -> None:
         errors = self.engine.pump(self.cell.id if self.cell else None)

@@ -20,6 +20,7 @@ from karyodesk.gui.widgets import theme
 from karyodesk.gui.widgets.scrolling import Dialog
 from karyodesk.model.edits import EditError
 from karyodesk.model.record import EARLIEST_YEAR
+from karyodesk.progress import Cancelled
 
 T = TypeVar("T")
 
@@ -68,6 +69,8 @@ class Form(Dialog):
         try:
             if self.store():
                 self.accept()
+        except Cancelled:
+            self.fault.setText("It was cancelled before it was finished.")
         except EditError as error:
             self.fault.setText(str(error))
 

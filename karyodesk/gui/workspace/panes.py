@@ -1,6 +1,6 @@
 """The panes of an open case: cells, metaphase, karyogram and inspector."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QAction, QResizeEvent
@@ -13,6 +13,7 @@ from karyodesk.gui.inspector.panel import Inspector
 from karyodesk.gui.karyogram.pane import KaryogramPane
 from karyodesk.gui.metaphase.aside_tray import AsideTray
 from karyodesk.gui.metaphase.pane import MetaphasePane
+from karyodesk.gui.metaphase.viewer import ImageViewer
 from karyodesk.gui.review.navigator import ReviewNavigator
 from karyodesk.gui.review.review_bar import ReviewBar
 from karyodesk.gui.state import gestures
@@ -31,11 +32,15 @@ class Workspace(QSplitter):
     MANUAL_PAGE = "tasks/editor.md"
 
     def __init__(
-        self, session: Session, navigator: ReviewNavigator, action: Callable[[str], QAction]
+        self,
+        session: Session,
+        navigator: ReviewNavigator,
+        action: Callable[[str], QAction],
+        viewers: Sequence[ImageViewer],
     ) -> None:
         super().__init__()
         self._session = session
-        self.pane = MetaphasePane(session)
+        self.pane = MetaphasePane(session, *viewers)
         self.metaphase, self.viewer, self.banner = self.pane.metaphase, self.pane.viewer, Banner(session)
         self.sheet = KaryogramPane(session, action)
         self.karyogram, self.adjustments = self.sheet.view, self.sheet.adjustments

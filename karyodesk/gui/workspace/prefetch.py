@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import ViewState
 from karyodesk.gui.widgets import marks
+from karyodesk.gui.widgets.waiting import when_free
 from karyodesk.model.case import Cell
 from karyodesk.page.layout import lay_out
 from karyodesk.page.renderer import Renderer
@@ -25,7 +26,7 @@ class Prefetcher(QObject):
         self._cell: Cell | None = None
         self._steps: Iterator[object] = iter(())
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._step)
+        self._timer.timeout.connect(lambda: when_free(self._step))
         session.watch(self._plan, "order", "cell")
         session.changed.connect(lambda: self._timer.start(QUIET_MS))
 

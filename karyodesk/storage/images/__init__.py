@@ -14,6 +14,7 @@ from typing import BinaryIO, Protocol
 import tifffile
 
 from karyodesk.model.case import Image, digest_of
+from karyodesk.progress import steps
 from karyodesk.storage.images import pillow, tiff
 from karyodesk.storage.images.calibration import Calibration
 from karyodesk.storage.images.channel import Channel as Channel
@@ -87,7 +88,7 @@ def scenes(path: Path) -> Generator[Scene]:
             found = _listed(path, held)
         except ImageError as error:
             found = [Scene(partial(_refuse, str(error)))]
-        yield from found
+        yield from steps(found, "Reading scenes")
 
 
 def count_scenes(path: Path) -> int:

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import date
 
-from karyodesk.benchmarks.worklist import file_case
+from karyodesk.benchmarks.features.filing import file_case
 from karyodesk.editor.user_data import UserData
 from karyodesk.model.record import Record
 from tests import signers

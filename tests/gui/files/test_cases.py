@@ -10,10 +10,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintPreviewDialog, QPrintPreviewWidget
 from PySide6.QtWidgets import QFileDialog
 
+from karyodesk.benchmarks.features import microscopes
 from karyodesk.gui.cells.cell_form import CellForm
 from karyodesk.gui.files.channel_form import ChannelForm
 from karyodesk.model import edits
-from tests import microscopes, standin
+from tests import standin
 from tests.standin import ONE
 
 

@@ -61,7 +61,7 @@ def test_an_amendment_keeps_the_original(hand, tmp_path):
     assert json.loads((tmp_path / "result.json").read_bytes())["status"] == "amended"
 
     page.revisions.activated.emit(1)
-    assert page.preview.sheets.pages.report.letterhead.name == "Laboratory A"
+    assert page.preview.sheets.report.letterhead.name == "Laboratory A"
     hand.export_report(tmp_path / "again.pdf")
     assert (tmp_path / "again.pdf").read_bytes() == (tmp_path / "first.pdf").read_bytes()
     hand.keys("Ctrl+P")

@@ -1,6 +1,6 @@
 from datetime import date
 
-from karyodesk.benchmarks.worklist import file_case
+from karyodesk.benchmarks.features.filing import file_case
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.start.quality_dialog import QualityDialog
 from karyodesk.model.record import Record

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 from PySide6.QtCore import Qt
 
-from karyodesk.benchmarks.worklist import file_case
+from karyodesk.benchmarks.features.filing import file_case
 from karyodesk.editor.editor import Editor
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.lab.people_forms import SignInForm

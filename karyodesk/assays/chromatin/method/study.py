@@ -1,16 +1,22 @@
-"""Two labelled groups of cells or slides: which features tell them apart, and how well."""
+"""Two labelled groups of cells or slides: which features tell them apart, and how well.
+
+scikit-learn is imported where it is used, since the window's page would otherwise wait seconds for it.
+"""
+
+from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.metrics import roc_auc_score, roc_curve
-from sklearn.model_selection import StratifiedGroupKFold
 
 from karyodesk.analysis.arrays import Array
+from karyodesk.progress import steps
+
+if TYPE_CHECKING:
+    from sklearn.ensemble import ExtraTreesClassifier
 
 FOLDS = 5
 MOST_FEATURES = 30
@@ -34,6 +40,8 @@ class Study:
 
 def folds(positive: Sequence[bool], groups: Sequence[str]) -> list[tuple[Array, Array]]:
     """Indices to fit on and to test on. No group is on both sides."""
+    from sklearn.model_selection import StratifiedGroupKFold
+
     fewest = min(
         len({g for g, p in zip(groups, positive, strict=True) if p == side}) for side in (False, True)
     )
@@ -46,11 +54,14 @@ def study(
     samples: Sequence[Features], positive: Sequence[bool], groups: Sequence[str], among: Sequence[str] = ()
 ) -> Study:
     """Cross-validated by `groups` (slide, field or patient), with features selected inside each fold."""
+    from sklearn.impute import SimpleImputer
+    from sklearn.metrics import roc_auc_score, roc_curve
+
     splits = folds(positive, groups)
     names, truth = tuple(among or samples[0]), np.array(positive, bool)
     matrix = np.array([[sample[name] for name in names] for sample in samples])
     scores, chosen = np.zeros(len(samples)), Counter[str]()
-    for train, test in splits:
+    for train, test in steps(splits, "Testing on folds"):
         filled = (
             SimpleImputer(strategy="median", keep_empty_features=True).fit(matrix[train]).transform(matrix)
         )
@@ -77,6 +88,8 @@ def _fit(matrix: Array, truth: Array) -> tuple[Array, ExtraTreesClassifier]:
 
 
 def _forest(trees: int, leaf: int) -> ExtraTreesClassifier:
+    from sklearn.ensemble import ExtraTreesClassifier
+
     return ExtraTreesClassifier(
         trees,
         criterion="entropy",
@@ -88,6 +101,8 @@ def _forest(trees: int, leaf: int) -> ExtraTreesClassifier:
 
 
 def _standard_error(truth: Array, scores: Array, groups: Sequence[str]) -> float:
+    from sklearn.metrics import roc_auc_score
+
     distinct, group = np.unique(groups, return_inverse=True)
     draws = np.random.default_rng(0).multinomial(
         len(distinct), np.full(len(distinct), 1 / len(distinct)), 100

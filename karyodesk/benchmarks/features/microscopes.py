@@ -1,10 +1,13 @@
-"""Small files in the microscopes' formats.
+"""Files in the microscopes' formats.
 
 Each writer takes `scenes` as (scene, focus, channel, rows, columns), with a last axis of RGB for colour.
 Scene n lies at `stage(n)`.
 """
 
 import struct
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -12,16 +15,18 @@ import pydicom
 from pydicom import uid
 from pylibCZIrw import czi as libczi
 
+from karyodesk.analysis.arrays import Array
+
 PIXEL = 0.08  # micrometres
-PATIENT = "Quixote"
+PATIENT = "Confidential"  # in each header, from which it must not reach a case
 
 
-def stage(scene):
+def stage(scene: int) -> tuple[float, float]:
     """In micrometres."""
     return 12000.0 + 1500 * scene, 3400.0
 
 
-def czi(path, scenes, names, compression=None):
+def czi(path: Path, scenes: Array, names: Sequence[str], compression: str | None = None) -> Path:
     with libczi.create_czi(str(path), compression_options=compression) as file:
         for s, z, c in np.ndindex(scenes.shape[:3]):
             plane = np.ascontiguousarray(np.atleast_3d(scenes[s, z, c])[..., ::-1])
@@ -39,7 +44,7 @@ def czi(path, scenes, names, compression=None):
     return path
 
 
-def _variant(name, value):
+def _variant(name: str, value: Any) -> bytes:
     """Nikon's encoding of a named value."""
     label = f"{name}\0".encode("utf-16-le")
     kind = {bool: 1, int: 3, float: 6, str: 8, dict: 11}[type(value)]
@@ -54,7 +59,7 @@ def _variant(name, value):
     return head + struct.pack({1: "<?", 3: "<I", 6: "<d"}[kind], value)
 
 
-def nd2(path, scenes, names, missing=0):
+def nd2(path: Path, scenes: Array, names: Sequence[str], missing: int = 0) -> Path:
     count, depth, dyes, rows, columns, *colour = scenes.shape
     taken = count * depth - missing
     samples, bits = dyes * (3 if colour else 1), 8 * scenes.itemsize
@@ -85,7 +90,7 @@ def nd2(path, scenes, names, missing=0):
             stored = np.moveaxis(frame[..., ::-1] if colour else frame, 0, 2)
             chunks[f"ImageDataSeq|{number}!"] = bytes(8) + stored.tobytes()
 
-    def chunk(name, data, room):
+    def chunk(name: str, data: bytes, room: int) -> bytes:
         return struct.pack("<IIQ", 0x0ABECEDA, room, len(data)) + name.encode().ljust(room, b"\0") + data
 
     data, index = chunk("ND2 FILE SIGNATURE CHUNK NAME01!", b"Ver3.0".ljust(64, b"\0"), 32), b""
@@ -97,7 +102,7 @@ def nd2(path, scenes, names, missing=0):
     return path
 
 
-def lif(path, scenes, names):
+def lif(path: Path, scenes: Array, names: Sequence[str]) -> Path:
     _, depth, dyes, rows, columns, *colour = scenes.shape
     step = scenes.itemsize * (3 if colour else 1)
     plane = rows * columns * step
@@ -136,20 +141,21 @@ def lif(path, scenes, names):
     return path
 
 
-def item(**values):
+def item(**values: Any) -> pydicom.Dataset:
     found = pydicom.Dataset()
-    found.update(values)
+    for name, value in values.items():
+        setattr(found, name, value)
     return found
 
 
-def dataset(frames, photometric="MONOCHROME2", **values):
+def dataset(frames: Array, photometric: str = "MONOCHROME2", **values: Any) -> pydicom.Dataset:
     """With nothing that says what its frames are."""
     found = item(PatientName=PATIENT, SOPClassUID=uid.VLMicroscopicImageStorage, **values)
     found.set_pixel_data(frames, photometric, 8 * frames.itemsize)
     return found
 
 
-def dicom(path, scenes, names):
+def dicom(path: Path, scenes: Array, names: Sequence[str]) -> Path:
     frames = scenes.reshape(-1, *scenes.shape[3:])
     found = dataset(frames if len(frames) > 1 else frames[0], "RGB" if frames.ndim == 4 else "MONOCHROME2")
     found.OpticalPathSequence = [item(OpticalPathIdentifier=name) for name in names]
@@ -168,9 +174,9 @@ def dicom(path, scenes, names):
     return path
 
 
-WRITERS = {".czi": czi, ".nd2": nd2, ".lif": lif, ".dcm": dicom}
+WRITERS: dict[str, Callable[..., Path]] = {".czi": czi, ".nd2": nd2, ".lif": lif, ".dcm": dicom}
 
 
-def save(path, pictures):
+def save(path: Path, pictures: Sequence[Array]) -> Path:
     """Each picture as a scene of one plane."""
     return WRITERS[path.suffix](path, np.array(pictures)[:, None, None], ["Bright"])
