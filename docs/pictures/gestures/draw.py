@@ -27,6 +27,8 @@ def draw(hand, folder):
     hand.add(folder / "simulated.png")
     hand.turn_to(0)
     window, session, pane = hand.window, hand.session, hand.window.workspace.pane
+    for name in ("views", "close-up"):  # so that the close-up is large enough to read
+        window.workspace.splitters[name].setSizes([1000, 1000])
     view, true, width = pane.close_up, {c.outline: c for c in spread.chromosomes}, hand.cell.width
 
     def stage(outlines, subject, tool=Tool.POINTER, margin=16):

@@ -62,14 +62,14 @@ def picture(name, area=None):
 
 def review(hand):
     session = hand.window.session
-    picture("start", QRect(323, 36, 720, 345))
+    picture("start", QRect(0, 22, 1366, 310))
     click("Try the Simulated Sample")
     for number in (2, 1, 0):
         hand.turn_to(number)
     press("Tab")
     picture("review")
-    press("Return")
-    assert hand.cell.unreviewed == 44
+    press("Return", "Return")
+    assert hand.cell.unreviewed == 44 and not session.state.queue
 
     before = hand.cell.chromosomes
     pair = next(
@@ -102,7 +102,7 @@ def conclude():
     press("Ctrl+3")
     QTest.keyClicks(visible(QPlainTextEdit)[0], "Male karyotype with trisomy 21 in all three cells.")
     press("Ctrl+3")  # which stores it at once
-    picture("result", QRect(0, 60, 1366, 340))
+    picture("result", QRect(0, 60, 1366, 370))
     follow("names no laboratory", "mend")
     fill("Your laboratory")
     click("Save")

@@ -23,7 +23,7 @@ _SENTENCES: dict[Kind, str] = {
     "disagreement": "You wrote {term}, but the cells give {second}.",
     "none_normal": "The karyotype is normal, but no analysed cell is. Analyse more, or type the karyotype.",
     "cells_owed": "Still owed: {owed}.",
-    "outdated_interpretation": "The interpretation has words that do not fit this result. Write it anew.",
+    "outdated_interpretation": "The interpretation no longer fits. Rewrite it, or use a template again.",
     "doubtful_interpretation": "The interpretation may have been written for another result. Read it again.",
     "failure_hides": "No result is reported, but {terms} was seen. Should that be reported instead?",
     "same_place": "A cell that was entered from the microscope has an image too. Remove the entry.",
