@@ -44,6 +44,9 @@ class Sheets(QWidget):
         self.pages: Pages | None = None  # an earlier report's, until this one is laid out
         self.font_fault = ""
         self._drawn: dict[tuple[int, int], QImage | None] = {}  # None while it is being drawn
+        policy = self.sizePolicy()
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self._bar = QProgressBar(self)
         self._bar.hide()
         self._bar.setGeometry(GAP, GAP // 3, 200, GAP // 3)
@@ -77,9 +80,6 @@ class Sheets(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if not (self._current or event.spontaneous()):
             self.clear()
-
-    def hasHeightForWidth(self) -> bool:
-        return True
 
     def heightForWidth(self, width: int) -> int:
         return self._place(self.pages, len(self.pages), width).top() if self.pages else 0

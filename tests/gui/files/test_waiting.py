@@ -92,3 +92,11 @@ def test_a_closed_case_leaves_the_memory_with_no_search_for_garbage(hand):
     gc.freeze()
     hand.window.cases.close()
     hand.wait(lambda: not editor())
+
+
+def test_the_preview_scrolls_to_the_end_of_the_report(hand):
+    hand.keys("Ctrl+4")
+    preview = hand.window.case_screen.report.preview
+    hand.wait(lambda: preview.sheets.is_ready)
+    hand.qtbot.wait(50)
+    assert preview.sheets.height() == preview.sheets.heightForWidth(preview.sheets.width()) > preview.height()
