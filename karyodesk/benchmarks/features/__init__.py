@@ -24,6 +24,7 @@ IN_WINDOW: dict[str, Callable[[Stopwatch, Inputs], None]] = {
     "teaching": teaching.run,
 }
 OUTSIDE: dict[str, Callable[[Inputs], Timings]] = {"commands": programs.commands, "python": programs.python}
+LONGEST = ("block_ms", "block_cpu_ms", "silence_s")  # of which the worse size counts
 PARTS = (*IN_WINDOW, *OUTSIDE)
 
 
@@ -43,13 +44,13 @@ def figures(usual: Timings, large: Timings) -> dict[str, float]:
     found: dict[str, float] = {}
     for name, small in usual.items():
         for key, value in large[name].items():
-            if key in ("block_ms", "silence_s"):
+            if key in LONGEST:
                 found[f"{name}_{key}"] = max(small[key], value)
             else:
                 found |= {f"{name}_{key}": small[key], f"{name}_large_{key}": value}
         if "s" in small:
             found[f"{name}_growth"] = large[name]["s"] / small["s"]
-    worst = {"longest_block_ms": "_block_ms", "longest_silence_s": "_silence_s", "worst_growth": "_growth"}
+    worst = {f"longest_{key}": f"_{key}" for key in LONGEST} | {"worst_growth": "_growth"}
     return found | {key: max(among) for key, end in worst.items() if (among := _ending(found, end))}
 
 

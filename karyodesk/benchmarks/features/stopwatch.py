@@ -24,7 +24,7 @@ Timings = dict[str, dict[str, float]]  # by feature and key
 @contextmanager
 def timed_window(folder: Path) -> Iterator["Stopwatch"]:
     """On its first screen, once it has loaded all that it needs for a case."""
-    app.trim_units()
+    app.tune()
     with shown_window(folder) as window:
         watch = Stopwatch(window)
         with watch.time("first_screen"):
@@ -42,7 +42,7 @@ class Stopwatch:
     def __init__(self, window: Window) -> None:
         self.window, self.session = window, window.session
         self.timings: Timings = {}
-        self._beat = self._told = self._block = self._silence = 0.0
+        self._beat = self._told = self._block = self._silence = self._cpu = self._block_cpu = 0.0
         self._timers = [QTimer(window, timerType=Qt.TimerType.PreciseTimer) for _ in range(2)]
         for timer, note, period in zip(
             self._timers, (self._note_beat, self._look), (BEAT_MS, LOOK_MS), strict=True
@@ -59,13 +59,19 @@ class Stopwatch:
         """
         self.breathe()
         start = self._beat = self._told = time.perf_counter()
-        self._block = self._silence = 0.0
+        self._block = self._block_cpu = self._silence = 0.0
+        self._cpu = time.thread_time()
         yield
         self.breathe()
         self._look()
         seconds, silence = time.perf_counter() - start, self._silence
         self.pause(AFTERMATH_MS)
-        found = {"s": seconds, "block_ms": 1000 * self._block, "silence_s": silence}
+        found = {
+            "s": seconds,
+            "block_ms": 1000 * self._block,
+            "block_cpu_ms": 1000 * self._block_cpu,
+            "silence_s": silence,
+        }
         earlier = self.timings.get(feature, found)
         self.timings[feature] = {key: max(value, earlier[key]) for key, value in found.items()}
 
@@ -116,8 +122,9 @@ class Stopwatch:
             self.breathe()
 
     def _note_beat(self) -> None:
-        now = time.perf_counter()
+        now, cpu = time.perf_counter(), time.thread_time()
         self._block, self._beat = max(self._block, now - self._beat), now
+        self._block_cpu, self._cpu = max(self._block_cpu, cpu - self._cpu), cpu
 
     def _look(self) -> None:
         now = time.perf_counter()

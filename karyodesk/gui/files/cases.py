@@ -297,7 +297,7 @@ class Cases(QObject):
 
     def _create(self, name: str) -> Editor:
         self.opening.emit()
-        self._put(editor := self._user_data.create(name))
+        self._put(editor := wait("Making the case…", partial(self._user_data.create, name)))
         return editor
 
     def _put(self, editor: Editor | None) -> None:

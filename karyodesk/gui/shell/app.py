@@ -72,7 +72,7 @@ def run(paths: Sequence[Path]) -> int:
     from karyodesk.gui.shell.window import Window
     from karyodesk.gui.widgets import theme
 
-    trim_units()
+    tune()
     theme.apply(app)
     window = Window(UserData.of_user())
 
@@ -96,10 +96,12 @@ def run(paths: Sequence[Path]) -> int:
     return app.exec()
 
 
-def trim_units() -> None:
-    """Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s."""
+def tune() -> None:
+    """What only the window's own process may set."""
     import pint
 
+    sys.setswitchinterval(0.001)  # a frame waits its turn behind a working thread many times over
+    # Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s.
     pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
 
 
