@@ -1,7 +1,6 @@
 """Time and memory for a cell, beside the bare forward passes of the usual ResNet-50 pipeline."""
 
 import multiprocessing
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -20,6 +19,7 @@ from karyodesk.analysis.arrays import Array
 from karyodesk.analysis.layers import Convolution
 from karyodesk.api import analyze_all
 from karyodesk.benchmarks import accuracy
+from karyodesk.benchmarks.memory import peak_bytes
 from karyodesk.storage import images
 
 CELLS = 40
@@ -48,10 +48,7 @@ def _measure(data: Path, bfloat16: bool) -> dict[str, float]:
     with TemporaryDirectory() as folder:
         cv2.imwrite(large := Path(folder) / "large.jpg", _twenty_megapixels(familiar[0][0]))
         figures["twenty_megapixels_seconds"] = _mean_seconds([large])
-    if sys.platform == "linux":
-        import resource
-
-        figures["peak_megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    figures["peak_megabytes"] = peak_bytes() / 2**20
     network, inputs = _resnet50().eval(), (torch.zeros(1, 3, 800, 800), torch.zeros(46, 3, 224, 224))
     for name, threads in settings.items():
         _use(threads)

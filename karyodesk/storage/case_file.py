@@ -15,6 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import pydantic.errors  # noqa: F401  after Qt, whose import hook looks into it, StrictStr fails without this
 from filelock import Timeout
 from pydantic import StrictStr, TypeAdapter
 from pydantic_core import from_json, to_json

@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import sys
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
@@ -55,8 +56,9 @@ def test_other_calls_are_answered_in_the_pauses_of_work_that_can_be_cancelled(wo
 
 
 def test_a_death_halfway_through_a_message_hangs_nothing(worker):
-    with pytest.raises(WorkerDiedError):
-        worker.call(die_in_mid_answer)
+    if sys.platform != "win32":  # whose pipes carry only whole messages
+        with pytest.raises(WorkerDiedError):
+            worker.call(die_in_mid_answer)
     doomed = Worker(partial(os._exit, 1), behind_window=False)
     with pytest.raises(WorkerDiedError):
         doomed.call(partial(print, bytes(LARGE)))

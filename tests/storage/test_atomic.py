@@ -11,6 +11,7 @@ from karyodesk.storage import atomic
 from karyodesk.storage.atomic import ExportError
 from karyodesk.storage.case_file import CaseFile
 from tests import standin
+from tests.links import symlink
 
 
 def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path, monkeypatch):
@@ -47,7 +48,7 @@ def test_images_and_cases_are_kept_under_any_name(tmp_path):
     Image.new("L", (4, 4)).save(tmp_path / "image.pdf", "PNG")
     with closing(sqlite3.connect(tmp_path / "case.pdf")) as db:
         db.execute("CREATE TABLE cell (id)")
-    (tmp_path / "link.pdf").symlink_to(tmp_path / "image.pdf")
+    symlink(tmp_path / "link.pdf", tmp_path / "image.pdf")
     for name, cause in ("image", "source image"), ("link", "source image"), ("case", "a case"):
         path = tmp_path / f"{name}.pdf"
         before = path.read_bytes()
@@ -62,7 +63,7 @@ def test_a_bad_place_is_named(tmp_path, name, cause):
         atomic.write(tmp_path / name, b"export")
 
 
-@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
+@pytest.mark.parametrize("link", [symlink, Path.hardlink_to])
 def test_no_link_leads_an_export_onto_a_case_or_an_image(editor, tmp_path, link):
     (tmp_path / "cell.png").write_bytes(standin.png())
     for kept in (editor.path, tmp_path / "cell.png"):
@@ -75,7 +76,7 @@ def test_no_link_leads_an_export_onto_a_case_or_an_image(editor, tmp_path, link)
 
 def test_a_link_leads_no_export_onto_a_case_with_a_damaged_header(tmp_path):
     (tmp_path / "case.karyo").write_bytes(b"\0QLite, and all the rest")
-    (tmp_path / "report.pdf").symlink_to(tmp_path / "case.karyo")
+    symlink(tmp_path / "report.pdf", tmp_path / "case.karyo")
     with pytest.raises(ExportError, match="names a case"):
         atomic.write(tmp_path / "report.pdf", b"export")
 

@@ -14,6 +14,7 @@ from karyodesk.storage import case_file, case_format
 from karyodesk.storage.case_file import CaseFile, CaseFileError
 from tests import signers, standin
 from tests.formats.reading import unpack
+from tests.links import symlink
 
 TRIGGER = "CREATE TRIGGER wipe AFTER INSERT ON step BEGIN DELETE FROM image; END"
 VIEW = "DROP TABLE record", "CREATE VIEW record AS SELECT 1 AS step, '{}' AS json"
@@ -116,7 +117,7 @@ def test_a_case_of_format_1_gains_checksums_with_its_first_change_and_not_before
 
 
 def test_a_missing_case_is_not_created_and_an_existing_file_is_not_replaced(tmp_path):
-    path = tmp_path / "症例 #1?.karyo"
+    path = tmp_path / ("症例 #1%.karyo" if sys.platform == "win32" else "症例 #1?.karyo")
     with pytest.raises(CaseFileError, match="no such file"):
         Editor.open(path)
     assert not list(tmp_path.iterdir())
@@ -173,9 +174,9 @@ def test_what_comes_beside_a_strangers_case_touches_no_other_file(editor, tmp_pa
     editor.close()
     other = tmp_path / "other.txt"
     other.write_text("kept")
-    (tmp_path / "case.karyo.who").symlink_to(other)
+    symlink(tmp_path / "case.karyo.who", other)
     Editor.open(editor.path).close()
-    (tmp_path / "case.karyo.lock").symlink_to(other)
+    symlink(tmp_path / "case.karyo.lock", other)
     Editor.open_or_view(editor.path).close()
     # A journal that names a file as the one that ties several journals together.
     name, mark = bytes(other), bytes.fromhex("d9d505f920a163d7")
@@ -220,6 +221,7 @@ def test_a_fault_at_any_statement_fails_the_whole_edit(editor):
     assert editor.case.cells[0].unreviewed == 0
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it deletes no open file")
 def test_work_goes_on_in_another_place_when_the_folder_vanishes(editor, tmp_path):
     (tmp_path / "share").mkdir()
     editor.continue_in(tmp_path / "share" / "case.karyo")
@@ -261,7 +263,7 @@ def test_closing_leaves_only_the_case(editor, tmp_path):
 
 
 def test_a_copy_replaces_neither_a_link_nor_a_file_that_appears_meanwhile(editor, tmp_path):
-    (link := tmp_path / "link.karyo").symlink_to(tmp_path / "share that is away" / "case.karyo")
+    symlink(link := tmp_path / "link.karyo", tmp_path / "share that is away" / "case.karyo")
     with pytest.raises(CaseFileError, match="already exists"):
         editor.continue_in(link)
     late = tmp_path / "late.karyo"
@@ -282,3 +284,7 @@ def test_a_damaged_image_is_never_shown_and_adding_it_again_mends_it(editor):
         damaged.undo()
         damaged.undo()
         assert (damaged.case, damaged.image(digest)) == (editor.case, clean)
+
+
+def test_it_can_be_imported_after_qt():
+    subprocess.run([sys.executable, "-c", "import karyodesk.benchmarks.gestures"], check=True)

@@ -1,7 +1,6 @@
 """Cases in the real window: the speed and memory of one of 200 cells, and the gestures of two whole ones."""
 
 import multiprocessing
-import resource
 import tempfile
 import time
 from collections import defaultdict
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 from karyodesk.benchmarks import BenchmarkError, gestures_launch
 from karyodesk.benchmarks.gestures_hand import SIZE, TimedHand
 from karyodesk.benchmarks.large_case import build
+from karyodesk.benchmarks.memory import peak_bytes
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.shell.window import Window
 from karyodesk.gui.state.view_state import PAGES
@@ -87,7 +87,7 @@ def measure(case: Path) -> dict[str, float]:
         "switch_median_ms": float(np.median(switches)),
         "next_cell_ms": float(np.percentile(steps, 95)),
         **pages,
-        "memory_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
+        "memory_gb": peak_bytes() / 1e9,
     }
     return {key: round(value, 2) for key, value in figures.items()}
 

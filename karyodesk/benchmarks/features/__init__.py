@@ -3,7 +3,6 @@
 `python -m karyodesk.benchmarks.features DATA_DIR PART...` runs some parts alone.
 """
 
-import resource
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from karyodesk.benchmarks import gestures_launch
 from karyodesk.benchmarks.features import assays, casework, importing, lab, programs, teaching
 from karyodesk.benchmarks.features.inputs import Inputs, apart
 from karyodesk.benchmarks.features.stopwatch import Stopwatch, Timings, timed_window
+from karyodesk.benchmarks.memory import peak_bytes
 
 SIZES = {"usual": 1, "large": 10}
 IN_WINDOW: dict[str, Callable[[Stopwatch, Inputs], None]] = {
@@ -59,7 +59,7 @@ def measure(part: str, inputs: Inputs) -> Timings:
         return OUTSIDE[part](inputs)
     with gestures_launch.display(), timed_window(inputs.folder / part) as watch:
         IN_WINDOW[part](watch, inputs)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = peak_bytes() / 2**20
     return {f"window_{name}": each for name, each in (watch.timings | {part: {"mb": peak}}).items()}
 
 

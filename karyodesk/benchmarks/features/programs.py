@@ -1,7 +1,6 @@
 """The commands, each from the start of its process to the end, and the calls of the Python API."""
 
 import os
-import resource
 import subprocess
 import time
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ import karyodesk
 from karyodesk.benchmarks import BenchmarkError
 from karyodesk.benchmarks.features.inputs import Inputs
 from karyodesk.benchmarks.features.stopwatch import Timings
+from karyodesk.benchmarks.memory import peak_bytes
 from karyodesk.benchmarks.volume import COMMAND, usage
 
 STARTS, LOOK_SECONDS = 3, 0.1
@@ -106,7 +106,7 @@ def python(inputs: Inputs) -> Timings:
             call()
     with timed("karyogram"):
         cell.karyogram().save(out / "karyogram.pdf")
-    return timings | {"python": {"mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}}
+    return timings | {"python": {"mb": peak_bytes() / 2**20}}
 
 
 def _started(line: list[object], folder: Path) -> subprocess.Popen[str]:
