@@ -5,13 +5,13 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 import tarfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from installers import icons
 from installers.product import FILES, MAKER, NOTICES, ROOT, VERSION
+from installers.slimming import ask, code_in, needed
 
 CHANGES = ROOT / "CHANGELOG.md"
 ICON_SIDES = (48, 256)
@@ -65,7 +65,7 @@ def deb(application: Path, work: Path, out: Path) -> Path:
     shutil.copyfile(application / "_internal" / NOTICES, _made(usr / "share/doc/karyodesk/copyright"))
     (usr / "share/doc/karyodesk/changelog.gz").write_bytes(gzip.compress(CHANGES.read_bytes(), mtime=0))
     _made(usr / "bin" / "karyodesk").symlink_to("../lib/karyodesk/karyodesk")
-    architecture = _ask("dpkg", "--print-architecture").strip()
+    architecture = ask("dpkg", "--print-architecture").strip()
     control = CONTROL.format(
         version=VERSION,
         architecture=architecture,
@@ -75,7 +75,7 @@ def deb(application: Path, work: Path, out: Path) -> Path:
     )
     _made(root / "DEBIAN" / "control").write_text(control)
     target = out / f"karyodesk_{VERSION}_{architecture}.deb"
-    _ask("dpkg-deb", "--root-owner-group", "-Zzstd", "-z6", "--build", root, target)
+    ask("dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, target)
     return target
 
 
@@ -86,11 +86,8 @@ def copyrights(libraries: Iterable[Path]) -> list[tuple[str, list[Path]]]:
 
 
 def _dependencies(application: Path, architecture: str) -> list[str]:
-    files = list(application.rglob("*"))
-    code = [f for f in files if re.search(r"\.so(\.|$)", f.name) and not f.is_symlink()]
-    required = [file for file in code if not _OPTIONAL.search(str(file.relative_to(application)))]
-    headers = _ask("objdump", "--private-headers", application / "karyodesk", *required)
-    wanted = set(re.findall(r"NEEDED +(\S+)", headers)) - {file.name for file in files}
+    required = [f for f in code_in(application) if not _OPTIONAL.search(str(f.relative_to(application)))]
+    wanted = needed([application / "karyodesk", *required]) - {file.name for file in application.rglob("*")}
     owners = {_owner(name, architecture) for name in wanted} | set(LOADED)
     # libssl3t64 provides libssl3, and so on, so the shorter name serves on every release.
     others = sorted({owner.removesuffix("t64") for owner in owners} - {"libc6"})
@@ -98,7 +95,7 @@ def _dependencies(application: Path, architecture: str) -> list[str]:
 
 
 def _owner(library: str, architecture: str = r"\w+") -> str:
-    found = re.search(rf"^([^\s:]+):{architecture}: ", _ask("dpkg-query", "--search", f"*/{library}"), re.M)
+    found = re.search(rf"^([^\s:]+):{architecture}: ", ask("dpkg-query", "--search", f"*/{library}"), re.M)
     if not found:
         raise SystemExit(f"No Debian package holds {library}.")
     return found[1]
@@ -121,7 +118,3 @@ def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
 def _made(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
-
-
-def _ask(*command: str | Path) -> str:
-    return subprocess.check_output(command, text=True)

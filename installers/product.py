@@ -13,3 +13,8 @@ SUMMARY: str = PROJECT["description"]
 MAKER = "Karyodesk contributors"
 OLDEST_MACOS = "15.0"  # installers/lock.py checks that every wheel runs on it
 NOTICES = "NOTICES.txt"
+OUT = ROOT / "dist"
+
+
+def work_folder(system: str) -> Path:
+    return ROOT / "build" / system

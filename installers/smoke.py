@@ -43,14 +43,20 @@ class SmokeError(Exception):
 class Program:
     command: Sequence[str | Path]
     folder: Path
+    apart: bool = (
+        True  # as a user of its own, so that neither a lab's profile nor its recent cases are touched
+    )
 
     @property
     def environment(self) -> dict[str, str]:
-        """A user of its own, so that neither a lab's profile nor its recent cases are touched."""
         home = str(self.folder / "home")
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "XDG_", "QT_API"))}
         path = str(Path(os.environ["SYSTEMROOT"], "System32")) if sys.platform == "win32" else home
-        return kept | {"PATH": path, "HOME": home, "WIN_PD_OVERRIDE_LOCAL_APPDATA": home}
+        return (
+            kept
+            | {"PATH": path}
+            | ({"HOME": home, "WIN_PD_OVERRIDE_LOCAL_APPDATA": home} if self.apart else {})
+        )
 
     def run(self, *arguments: str | Path, says: str = "") -> None:
         done = subprocess.run(
@@ -58,6 +64,7 @@ class Program:
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
+            encoding="utf-8",
             errors="replace",
             timeout=PATIENCE,
         )

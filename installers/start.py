@@ -4,6 +4,7 @@
     python installers/start.py [ARGUMENT...]    the arguments go to karyodesk
     python installers/start.py --test [...]     run the tests; further arguments go to pytest
     python installers/start.py --build          build this system's installers in dist
+    python installers/start.py --wine [...]     on Debian, build the Windows installer and try it under Wine
 
 With no display and no arguments, it analyses the sample and writes its karyograms.
 Only the standard library may be used here, and an old Python must get as far as the version check.
@@ -33,7 +34,8 @@ LIBRARIES = """
     libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0 libdbus-1-3 libfontconfig1
     libglib2.0-0 libgssapi-krb5-2 fonts-dejavu-core
 """
-TOOLS = "xvfb xauth xdotool poppler-utils binutils"
+TOOLS = "xvfb xauth xdotool poppler-utils binutils gcc"
+WINE_TOOLS = "bubblewrap debootstrap nsis"
 
 
 class SetupError(Exception):
@@ -41,18 +43,18 @@ class SetupError(Exception):
 
 
 def main(arguments: list[str]) -> int:
-    testing, building = arguments[:1] == ["--test"], arguments == ["--build"]
+    task = arguments[0] if arguments[:1] in (["--test"], ["--build"], ["--wine"]) else ""
     try:
         check_computer()
-        install_system_packages(testing or building)
-        install_environment(testing or building)
+        install_system_packages(f"{TOOLS} {WINE_TOOLS}" if task == "--wine" else TOOLS if task else "")
+        install_environment(bool(task))
     except SetupError as error:
         tell(str(error))
         return 1
-    if testing:
+    if task == "--test":
         return run_tests(arguments[1:])
-    if building:
-        return run_on_own_screen([python(), "-m", "installers.build"])
+    if task:
+        return run_on_own_screen([python(), "-m", f"installers.{task[2:]}", *arguments[1:]])
     if arguments or has_display():
         return hand_over([python(), "-P", "-m", "karyodesk", *arguments])
     tell("There is no display, so the simulated sample is analysed instead of opening the editor.")
@@ -118,11 +120,11 @@ def missing_packages(wanted: list[str]) -> list[str]:
     return [package for package in wanted if package not in present]
 
 
-def install_system_packages(developing: bool) -> None:
+def install_system_packages(tools: str) -> None:
     """On Debian and Ubuntu. Karyodesk is tried even if this fails, since not every command needs them all."""
     if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
         return
-    wanted = LIBRARIES.split() + (TOOLS.split() if developing else [])
+    wanted = LIBRARIES.split() + tools.split()
     if not Path(python()).exists() and not succeeds([sys.executable, "-c", "import ensurepip"], quiet=True):
         wanted.append(f"python3.{sys.version_info.minor}-venv")
     missing = missing_packages(wanted)

@@ -7,14 +7,15 @@ from pathlib import Path, PureWindowsPath
 
 from installers.product import FILES, MAKER, ROOT, SUMMARY, VERSION
 
+SETUP = f"karyodesk-{VERSION}-windows-setup.exe"
 EDITOR = "karyodesk-editor"  # the same program as karyodesk.exe, with no console behind its window
 
 
 def package(built: Path, work: Path, out: Path) -> list[Path]:
-    application, target = built / "karyodesk", out / f"karyodesk-{VERSION}-windows-setup.exe"
+    application, target = built / "karyodesk", out / SETUP
     (work / "removals.nsh").write_text(removals(application), "utf-8-sig")
     definitions = {
-        "APPLICATION": application,
+        "APPLICATION": application / "*",
         "EDITOR": f"{EDITOR}.exe",
         "ICON": built.parent / "karyodesk.ico",
         "LICENCE": ROOT / "LICENSE",

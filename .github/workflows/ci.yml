@@ -77,23 +77,12 @@ jobs:
           tar -xf dist/*.tar.gz -C "$RUNNER_TEMP"
           for program in /usr/bin/karyodesk "$RUNNER_TEMP"/karyodesk-*/karyodesk; do
             xvfb-run -a -s '-screen 0 1600x1000x24' \
-              .venv/bin/python -m installers.smoke "$program" build/application/smoke commands window
+              .venv/bin/python -m installers.smoke "$program" build/linux/smoke commands window
           done
           sudo apt-get remove --yes karyodesk
-      - name: Install, check and uninstall, which must spare a case
+      - name: Install, check, upgrade and uninstall
         if: runner.os == 'Windows'
-        shell: pwsh
-        run: |
-          $folder = "$env:LOCALAPPDATA\Programs\Karyodesk"
-          Start-Process (Resolve-Path dist\*-setup.exe).Path /S -Wait
-          .venv\Scripts\python -m installers.smoke "$folder\karyodesk.exe" build\application\smoke commands
-          if ($LASTEXITCODE) { exit 1 }
-          .venv\Scripts\python -m installers.smoke "$folder\karyodesk-editor.exe" build\application\smoke window
-          if ($LASTEXITCODE) { exit 1 }
-          New-Item "$folder\_internal\kept.karyo"
-          Start-Process "$folder\uninstall.exe" /S -Wait
-          $left = (Get-ChildItem $folder -Recurse -File).Name
-          if ("$left" -ne "kept.karyo") { throw "The uninstaller left: $left" }
+        run: .venv/Scripts/python -m installers.trial
       - name: Check the disk image
         if: runner.os == 'macOS'
         run: |
@@ -101,7 +90,7 @@ jobs:
             attach dist/*.dmg -mountpoint "$RUNNER_TEMP/volume"
           codesign --verify --deep "$RUNNER_TEMP/volume/Karyodesk.app"
           .venv/bin/python -m installers.smoke "$RUNNER_TEMP/volume/Karyodesk.app/Contents/MacOS/karyodesk" \
-            build/application/smoke commands window
+            build/darwin/smoke commands window
 
       - uses: actions/upload-artifact@v4
         with:
@@ -113,5 +102,5 @@ jobs:
         if: always()
         with:
           name: smoke-${{ runner.os }}
-          path: build/application/smoke/*/window.*
+          path: build/*/smoke/*/window.*
           retention-days: 14

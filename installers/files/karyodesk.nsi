@@ -1,5 +1,9 @@
 ; Installs for one user, with no administrator. installers/windows.py defines the names in capitals.
 Unicode true
+; Debian's NSIS can make a 64-bit installer, which is the only kind that a 64-bit Wine runs.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+    Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
@@ -76,7 +80,7 @@ Section
     ${EndIf}
 
     SetOutPath $INSTDIR
-    File /r "${APPLICATION}\*"
+    File /r "${APPLICATION}"
     WriteUninstaller "$INSTDIR\uninstall.exe"
     ; A shortcut starts in this folder, and nobody should be led to save a case among the program's files.
     SetOutPath $DOCUMENTS

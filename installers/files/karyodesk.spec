@@ -1,23 +1,25 @@
-# PyInstaller's recipe for all three systems. installers/build.py runs it, with the icons beside the work folder.
+# PyInstaller's recipe for all three systems. installers/freeze.py runs it, with the icons beside the work folder.
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, str(Path(SPECPATH).parents[1]))
-from installers import contents, linux, macos, notices, windows
+from installers import contents, linux, macos, notices, torch_parts, windows
 from installers.product import NOTICES, ROOT, VERSION
 
 work = Path(workpath).parent
 by_name = [name for package in contents.WHOLE_PACKAGES for name in collect_submodules(package, contents.is_used)]
-data = [file for package in contents.WHOLE_PACKAGES for file in collect_data_files(package)]
+by_name += filter(contents.is_used, contents.modules_of("karyodesk"))
+data = [file for package in ("karyodesk", *contents.WHOLE_PACKAGES) for file in collect_data_files(package)]
 shipped = [(str(ROOT / folder), f"karyodesk/_shipped/{folder}") for folder in ("resources", "docs")]
 found = Analysis(
     [str(ROOT / "installers" / "launch.py")],
     pathex=[str(ROOT)],
     hiddenimports=sorted(by_name),
-    datas=sorted([*data, *copy_metadata("karyodesk"), *shipped]),
-    excludes=contents.LEFT_OUT,
+    datas=sorted([*data, *shipped]),
+    excludes=[*contents.LEFT_OUT, *torch_parts.find().unused],
+    hookspath=[SPECPATH],
 )
 
 files = list(filter(contents.is_kept, [*found.binaries, *found.datas]))
@@ -29,10 +31,11 @@ files += [*contents.descriptions(packages), (NOTICES, str(work / NOTICES), "DATA
 modules = PYZ(found.pure)
 
 
-def program(name, **options):
-    return EXE(modules, found.scripts, exclude_binaries=True, name=name, **options)
+def program(name, scripts=found.scripts, **options):
+    return EXE(modules, scripts, exclude_binaries=True, name=name, **options)
 
 
+program("probe", [*found.scripts[:-1], ("probe", str(ROOT / "installers" / "probe.py"), "PYSOURCE")])
 if sys.platform == "win32":
     look = {"icon": str(work / "karyodesk.ico"), "version": windows.version_resource()}
     programs = [program("karyodesk", **look), program(windows.EDITOR, console=False, **look)]

@@ -87,7 +87,7 @@ def test_sudo_needs_consent(commands, monkeypatch, capsys, user, ci, stdin, pref
     monkeypatch.setattr(start.os, "geteuid", lambda: user, raising=False)
     monkeypatch.setattr(start.sys, "stdin", stdin)
     monkeypatch.setenv("CI", ci)
-    start.install_system_packages(developing=False)
+    start.install_system_packages(tools="")
     apt = [command for command in commands if "apt-get" in command]
     if prefix:
         assert apt[-1].startswith(prefix)
@@ -108,7 +108,7 @@ def test_a_package_that_another_provides_is_not_missing():
 )
 def test_what_is_run(commands, monkeypatch, display, arguments, passed):
     handed = []
-    monkeypatch.setattr(start, "install_system_packages", lambda testing: None)
+    monkeypatch.setattr(start, "install_system_packages", lambda tools: None)
     monkeypatch.setattr(start, "hand_over", lambda command: handed.extend(command) or 3)
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
