@@ -36,7 +36,8 @@ class Worklist(QWidget):
         self.search = QLineEdit(clearButtonEnabled=True)
         self.search.setPlaceholderText("Search by patient, number, referrer, date or karyotype")
         self.search.setTextMargins(4, 3, 4, 3)
-        self.search.setMinimumWidth(340)
+        self.search.setMinimumWidth(200)
+        self.search.setMaximumWidth(380)
         self.stages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.stages.setObjectName("pages")
         for name in ("all", *STAGES):
@@ -55,6 +56,7 @@ class Worklist(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         bar = theme.row(self.stages, None, self.mine, self.search, self.assign)
         bar.setSpacing(12)
+        bar.setStretchFactor(self.search, 100)  # the gap takes only what the field leaves
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(bar)
