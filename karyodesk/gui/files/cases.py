@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,12 +17,13 @@ from karyodesk.editor.stacks import Intake
 from karyodesk.editor.user_data import UserData
 from karyodesk.gui.files import orders, reading, scanned
 from karyodesk.gui.files.lab_cases import LabCases
+from karyodesk.gui.state.preparing import prepare
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import ViewState, resolve
-from karyodesk.gui.widgets import dialogs, marks
+from karyodesk.gui.widgets import dialogs
 from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.assay import Assay, assay_of
-from karyodesk.model.case import Case, Cell
+from karyodesk.model.case import Case
 from karyodesk.model.matching import cases_of_folder, names_specimen
 from karyodesk.model.worklist import Details, Entry
 from karyodesk.phrases import counted
@@ -290,7 +291,7 @@ class Cases(QObject):
 
     def _show_new(self, editor: Editor, add: Callable[[], list[int]]) -> None:
         def added() -> int:
-            _prepare(editor, editor.cell(first := add()[0]))
+            prepare(editor, editor.cell(first := add()[0]))
             return first
 
         self._session.refresh(wait(STORING, added))
@@ -344,16 +345,5 @@ def _opened(path: Path) -> Editor:
     """With the slow part of showing it done."""
     editor = Editor.open_or_view(path)
     editor.signatures.prepare()
-    if first := resolve(ViewState(), ViewState(editor)).after.cell:
-        _prepare(editor, first)
+    prepare(editor, resolve(ViewState(), ViewState(editor)).after.cell)
     return editor
-
-
-def _prepare(editor: Editor, cell: Cell) -> None:
-    """What showing the cell needs, and is remembered."""
-    with suppress(CaseFileError, images.ImageError):  # it is named when the cell is shown
-        editor.pixels(cell.images[0].digest)
-    if page := assay_of(editor.case.record).page:
-        pkgutil.resolve_name(page)
-    for chromosome in cell.chromosomes:
-        marks.contour(chromosome.outline)

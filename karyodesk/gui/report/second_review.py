@@ -11,6 +11,7 @@ from karyodesk.editor.editor import Editor, NotSignedInError
 from karyodesk.gui.lab.identity import Identity
 from karyodesk.gui.lab.people_forms import StaffForm, ask
 from karyodesk.gui.lab.staff import Staff
+from karyodesk.gui.state.preparing import prepare
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Page, ViewState
 from karyodesk.gui.widgets import theme
@@ -51,7 +52,7 @@ def items(state: ViewState) -> list[Item]:
 
 def begin(window: QWidget, session: Session, staff: Staff) -> None:
     if is_reviewing(session.state):
-        _go_on(session)
+        _turn_to(session, _following(session.state))
     else:
         ask(window, lambda parent: BeginForm(parent, session, staff))
 
@@ -64,32 +65,36 @@ def step(session: Session, by: int) -> None:
 
 
 def agree(session: Session) -> None:
+    def store(editor: Editor, person: Person) -> Item | None:
+        reviewing.agree(editor, on_show(state), person)
+        following = _following(state, on_show(state))
+        prepare(editor, editor.case.cell(following.subject.cell) if following else None)
+        return following
+
     state = session.state
     if state.editor and state.person:
         with session.reporting():
-            session.work("Agreeing…", partial(reviewing.agree, state.editor, on_show(state), state.person))
-            _go_on(session, on_show(state))
+            _turn_to(session, session.work("Agreeing…", partial(store, state.editor, state.person)))
 
 
-def _go_on(session: Session, after: Subject | None = None) -> None:
-    """To the next that is neither agreed nor commented on since, and at the end to the report."""
-    found = items(session.state)
+def _following(state: ViewState, after: Subject | None = None) -> Item | None:
+    """The next that is neither agreed nor commented on since."""
+    found = items(state)
     start = next((n for n, item in enumerate(found, 1) if item.subject == after), 0)
-    own = session.state.person and session.state.person.id
+    own = state.person and state.person.id
     waiting = [
         item
         for item in found[start:] + found[:start]
         if not item.agreement and not (after and item.comments and item.comments[-1].person == own)
     ]
-    if waiting:
-        _turn_to(session, min(waiting, key=lambda item: not item.required))
-    else:
+    return min(waiting, key=lambda item: not item.required, default=None)
+
+
+def _turn_to(session: Session, item: Item | None) -> None:
+    """At the end, to the report."""
+    if not item:
         session.show_page("Report")
-
-
-def _turn_to(session: Session, item: Item) -> None:
-    subject = item.subject
-    if subject.label:
+    elif (subject := item.subject).label:
         session.show_page("Compare")
         session.show(bench=replace(session.state.bench, label=subject.label))
     elif cell := session.case.cell(subject.cell):
@@ -115,7 +120,7 @@ class BeginForm(StaffForm):
         if why := editor and reviewing.refusal(editor, person):
             raise EditError(why)
         self.staff.sign_in(person, guest=bool(self.staff.person))
-        _go_on(self._session)
+        _turn_to(self._session, _following(self._session.state))
         return True
 
 
