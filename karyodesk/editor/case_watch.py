@@ -91,7 +91,8 @@ class CaseWatch:
 
     def _read(self, index: CatalogueIndex, stamps: dict[str, Stamp], fault: str) -> None:
         stale = [file for file in index.stale(stamps) if file != self.open_case]
-        next_word = 0.0 if self._told.unread is None else time.monotonic() + TELL_SECONDS
+        at_once = self._told.unread is None or len(stale) > BATCH
+        next_word = 0.0 if at_once else time.monotonic() + TELL_SECONDS
         for start in range(0, len(stale), BATCH):
             if time.monotonic() >= next_word:
                 self._publish(index, stamps, len(stale) - start, fault)
