@@ -8,6 +8,7 @@ from typing import Literal
 
 from karyodesk.analysis.pairing.assign import Assignment, assign
 from karyodesk.analysis.pairing.confidence import oversize
+from karyodesk.analysis.separation.seams import touch
 from karyodesk.editor import causes, clusters, flags
 from karyodesk.model import double_minutes, edits, findings, groups
 from karyodesk.model.case import Case, Cell, Chromosome
@@ -18,7 +19,9 @@ from karyodesk.model.proposal import MARKER
 
 WORTH_SAYING = 0.2  # the chance of an error, as read, from which it is named
 ODD_SIZE = 0.2  # the log of the ratio to the area of its class, from which an outline's size is named
-UNEXPLAINED = 0.5  # the risk of an odd count by itself
+UNEXPLAINED = 0.5  # the least risk of what may explain an odd count
+MOST_TANGLED = 3  # outlines in one item
+OF_OUTLINES = ("joined", "piece", "large", "small", "other_separation")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Doubt:
     copies: tuple[int, ...] = ()  # the chromosomes of the classes that have an extra copy
     repair: Repair | None = None
     mend: Callable[[Cell], Cell] | None = field(default=None, compare=False)  # carries out the repair
+    tangled: tuple[int, ...] = field(default=(), compare=False)  # doubtful outlines that are put with it
 
     @property
     def key(self) -> int:
@@ -39,7 +43,7 @@ class Doubt:
     @property
     def shows(self) -> tuple[int, ...]:
         """The chromosomes that are selected while it is put."""
-        return (self.key,) if self.kind == "counted" else self.copies
+        return (self.key, *self.tangled) if self.kind == "counted" else self.copies
 
     @property
     def flag(self) -> Chromosome | None:
@@ -66,8 +70,25 @@ def queue(cell: Cell) -> tuple[Doubt, ...]:
     if clear := tuple(count for count in odd if count not in explained and not put & count.classes):
         extra = {label for count in clear if not causes.is_short(cell, count) for label in count.classes}
         copies = tuple(c.id for c in cell.chromosomes if c.label in extra and c.has_class)
-        doubts[0] = Doubt("cell", None, clear, UNEXPLAINED, copies)
-    return tuple(sorted(doubts.values(), key=lambda doubt: -doubt.risk))
+        weakest = min((cell.chromosome(i).confidence for i in copies), default=1)
+        doubts[0] = Doubt("cell", None, clear, 1 - weakest, copies)
+    return tuple(_with_tangles(sorted(doubts.values(), key=lambda doubt: -doubt.risk)))
+
+
+def _with_tangles(doubts: list[Doubt]) -> Iterator[Doubt]:
+    """Doubtful outlines that touch are shown together. One with a flag or a repair still has its turn."""
+    others = [c for doubt in doubts if not doubt.repair and (c := _outline_in_doubt(doubt))]
+    for doubt in doubts:
+        c = _outline_in_doubt(doubt)
+        beside = [
+            o.id for o in others if c and o is not c and o.image == c.image and touch(c.outline, o.outline)
+        ]
+        yield replace(doubt, tangled=tuple(beside[: MOST_TANGLED - 1]))
+
+
+def _outline_in_doubt(doubt: Doubt) -> Chromosome | None:
+    of_outline = any(isinstance(r, Suspicion) and r.fault in OF_OUTLINES for r in doubt.reasons)
+    return doubt.chromosome if of_outline and doubt.kind == "counted" and not doubt.flag else None
 
 
 def _as_cause(doubt: Doubt, cause: causes.Cause) -> Doubt:
@@ -129,7 +150,7 @@ def settle(cell: Cell, doubt: Doubt) -> Cell:
     # That this chromosome is right does not make an odd count so, unless it is the marker that was counted.
     markers = [odd for odd in odd_counts(cell) if MARKER in odd.classes]
     is_marker = doubt.chromosome and doubt.chromosome.label == MARKER
-    return _note(edits.accept(cell, [doubt.key]), markers if is_marker else ())
+    return _note(edits.accept(cell, doubt.shows), markers if is_marker else ())
 
 
 def dismiss(cell: Cell, doubt: Doubt) -> Cell:

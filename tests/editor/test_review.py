@@ -158,3 +158,23 @@ def test_coco_has_the_score_until_the_reader_decides():
     still_open, dismissed, recorded, *_ = (row["anomaly"] for row in coco.annotations(cell, (300, 400)))
     assert FLAGGED <= still_open == cell.chromosome(1).anomaly
     assert (dismissed, recorded) == (0, 1)
+
+
+def tangle():
+    """A 1 and a 2 that touch, and a 9 apart from them, all with doubtful outlines."""
+    cell = cell_of(**{f"id{n}": reading({str(n): 1}, whole=0.002, joined=0.998) for n in (1, 2, 9)})
+    first, second, *rest = cell.chromosomes
+    moved = Outline.from_mask(second.outline.mask, first.outline.top, first.outline.right)
+    return solve(replace(cell, chromosomes=(first, outlined(second, moved, second.reading), *rest)))
+
+
+def test_doubtful_outlines_that_touch_are_put_together():
+    cell = tangle()
+    doubts = {doubt.key: doubt for doubt in review.queue(cell)}
+    assert {key: doubt.shows for key, doubt in doubts.items()} == {1: (1, 2), 2: (2, 1), 9: (9,)}
+    assert [doubt.key for doubt in review.queue(review.settle(cell, doubts[1]))] == [9]
+
+
+def test_a_clear_gain_waits_for_what_is_in_doubt():
+    cell = cell_of([*NORMAL, "21"], id1=reading({"1": 1}, upright=0.75))
+    assert [doubt.kind for doubt in review.queue(cell)] == ["counted", "cell"]

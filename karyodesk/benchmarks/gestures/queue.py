@@ -42,8 +42,8 @@ def walk(truth: Truth, outlines: Mapping[int, Outline], cell: Cell, shape: tuple
     for _ in range(scoring.FIRST):
         if not (doubt := next((d for d in review.queue(cell) if d.key not in passed), None)):
             break
-        passed.add(doubt.key)
-        shown = [doubt.chromosome] if doubt.chromosome else list(map(cell.chromosome, doubt.shows))
+        passed |= {doubt.key, *doubt.tangled}
+        shown = list(map(cell.chromosome, doubt.shows)) or list(filter(None, [doubt.chromosome]))
         if len(shown) > clusters.MOST_CHOSEN:  # too many to look at one by one
             continue
         seen += shown

@@ -106,7 +106,7 @@ class ReviewNavigator:
 
     def _go(self, doubt: Doubt | None) -> None:
         if doubt:
-            self._visited.append(doubt.key)
+            self._visited += [doubt.key, *doubt.tangled]
         image = doubt.chromosome.image if doubt and doubt.chromosome else self._session.image
         self._session.show(visiting=doubt, selection=selection_of(doubt), image=image)
 

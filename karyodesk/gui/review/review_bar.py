@@ -134,7 +134,8 @@ def _about(cell: Cell, doubt: Doubt) -> tuple[str, str]:
     if doubt.kind == "double minutes":
         return double_minutes.described(cell), f"{reasons}. Click one to reject it"
     if doubt.kind == "counted" and doubt.chromosome:
-        return words.named(doubt.chromosome.label), reasons
+        beside = f" and {len(doubt.tangled)} beside it" if doubt.tangled else ""
+        return words.named(doubt.chromosome.label) + beside, reasons
     return ("Set aside", f"{reasons}. Enter leaves it out") if doubt.chromosome else ("This cell", counts)
 
 

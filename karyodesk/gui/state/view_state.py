@@ -138,7 +138,9 @@ class ViewState:
     def doubt(self) -> Doubt | None:
         """The item of the queue that is in front of the reader, whether they came by Tab or by a click."""
         key = self.visiting.key if self.visiting else self.selection[0] if len(self.selection) == 1 else None
-        return next((doubt for doubt in self.queue if doubt.key == key), None)
+        found = next((doubt for doubt in self.queue if doubt.key == key), None)
+        # Enter must accept no neighbour that is not selected.
+        return found and replace(found, tangled=self.visiting.tangled if self.visiting else ())
 
     def has_room_for(self, pane: str) -> bool:
         if self.alone or pane == self.detached:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from tests.editor.test_causes import fused, split
+from tests.editor.test_review import tangle
 from tests.gui.hand import CTRL
 from tests.standin import JOINED, ONE, OTHER_ONE, SPECK, TWO
 
@@ -107,6 +108,22 @@ def test_one_key_makes_the_repair_that_an_odd_count_leads_to(hand):
     assert (bar.repair.text(), "only one 22" in bar.detail.text()) == ("Split (Shift+Enter)", True)
     hand.keys("Shift+Return")
     assert ([c.label for c in hand.session.selected], hand.session.state.queue) == (["16", "22"], ())
+
+
+def test_tab_puts_a_tangle_once_and_enter_accepts_only_what_is_selected(hand):
+    here = tuple(replace(c, image=hand.session.image) for c in tangle().chromosomes)
+    drawn = {"chromosomes": here, "set_aside": (), "alternatives": (), "next_id": 99}
+    hand.session.edit("Draw", lambda cell: replace(cell, **drawn))
+    shown = set()
+    for _ in range(2):
+        hand.keys("Tab")
+        shown.add(
+            (frozenset(hand.session.selection), "1 beside it" in hand.window.workspace.review.headline.text())
+        )
+    assert shown == {(frozenset({1, 2}), True), (frozenset({9}), False)}
+    hand.session.select([1])
+    hand.keys("Return")
+    assert [hand.cell.chromosome(i).reviewed for i in (1, 2)] == [True, False]
 
 
 def test_the_inspector_compares_copies_that_are_selected_together(hand):
