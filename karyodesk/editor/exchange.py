@@ -105,7 +105,7 @@ class Exchange:
                         "No chromosome lies there. Draw along one, or round it with the Outline tool."
                     )
                 added = (
-                    outlining.pick_up(cell, job.image, *outlines)
+                    outlining.pick_up(self._editor.scene(cell.id, job.image), *outlines)
                     if isinstance(job, jobs.Trace)
                     else outlining.take_in(cell, job.image, outlines)
                 )

@@ -1,16 +1,22 @@
 """Gestures that make new outlines. Each raises EditError where it would do nothing."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
-from karyodesk.analysis.separation import brush, cutting, intent, lifting, snake, strokes
-from karyodesk.analysis.separation.patch import Patch
+import numpy as np
+
+from karyodesk.analysis.separation import brush, completion, cutting, intent, lifting, snake, strokes
+from karyodesk.analysis.separation.patch import Patch, values
+from karyodesk.analysis.shape.axis import medial_axis
 from karyodesk.editor.scene import OutlineEdit, Scene
-from karyodesk.model.case import Cell
+from karyodesk.model import edits
+from karyodesk.model.case import DOUBTFUL, Cell, Chromosome
 from karyodesk.model.edits import EditError
 from karyodesk.model.outline import Outline, Point
 
 SAME_OUTLINE = 0.7  # intersection over union
-ALONG, BARELY_ALONG = -1.0, -3.0  # the logits from which a stroke lifts, and one that would cut nothing
+# The logits from which a stroke lifts: any, one that would cut nothing, and one whose cut would do harm.
+ALONG, BARELY_ALONG, HARDLY_ALONG = -1.0, -3.0, -5.0
 NOTHING_CUT = "Nothing was cut. Draw across an object to cut it, or along a chromosome to lift it out."
 
 
@@ -21,11 +27,16 @@ def cut_or_lift(scene: Scene, points: Sequence[Point]) -> OutlineEdit:
     if meant and meant.along > ALONG:
         return _lift(scene, patch, meant)
     try:
-        return _cut(scene, points, cutting.snap(patch))
+        split = _cut(scene, points, cutting.snap(patch))
     except EditError:
         if meant and meant.along > BARELY_ALONG:
             return _lift(scene, patch, meant)
         raise
+    on_stain = values(patch.body, patch.line).mean() > 0.7  # a cut that is meant runs out on both sides
+    if meant and meant.along > HARDLY_ALONG and on_stain and _does_harm(scene, split):
+        with suppress(EditError):
+            return _lift(scene, patch, meant)
+    return split
 
 
 def cut(scene: Scene, points: Sequence[Point]) -> OutlineEdit:
@@ -55,13 +66,20 @@ def merge(cell: Cell, ids: Collection[int]) -> Cell:
     return OutlineEdit("Merge", pieces[0].image, tuple(ids), (whole,)).apply(cell)
 
 
-def pick_up(cell: Cell, image: str, outline: Outline) -> OutlineEdit:
+def pick_up(scene: Scene, outline: Outline) -> OutlineEdit:
     """A chromosome that was missed. It takes the place of any pieces of it that were not."""
-    present = cell.in_image(image)
-    if any(c.outline.shared(outline) > 0.9 * outline.area for c in present):
+    if any(c.outline.shared(outline) > 0.9 * outline.area for c in scene.present):
         raise EditError("That chromosome is already counted.")
-    pieces = tuple(c.id for c in present if c.outline.shared(outline) > 0.8 * c.outline.area)
-    return OutlineEdit("Pick up", image, pieces, (outline,))
+    outline = _completed(scene, outline)
+    pieces = tuple(c.id for c in scene.present if c.outline.shared(outline) > 0.8 * c.outline.area)
+    return OutlineEdit("Pick up", scene.image, pieces, (outline,))
+
+
+def bring_back(scene: Scene, aside: Chromosome) -> Cell:
+    """A scrap that the engine set aside comes back with the rest of its chromosome."""
+    if aside.decided or (whole := _completed(scene, aside.outline)) is aside.outline:
+        return edits.bring_back(scene.cell, [aside.id])
+    return OutlineEdit("Bring back", scene.image, (), (whole,)).apply(scene.cell)
 
 
 def take_in(cell: Cell, image: str, outlines: Sequence[Outline]) -> OutlineEdit:
@@ -122,6 +140,14 @@ def erase(scene: Scene, points: Sequence[Point], radius: float, snap: bool) -> O
     return OutlineEdit("Erase", scene.image, tuple(c.id for c in targets), made)
 
 
+def _completed(scene: Scene, outline: Outline) -> Outline:
+    """Only a scrap grows, since the stain beside a whole chromosome may be another's."""
+    cell = [c.outline for c in scene.present]
+    if not cell or outline.area > np.percentile([each.area for each in cell], 10):
+        return outline
+    return completion.completed(scene.patch(medial_axis(outline, scene.cell.width)), outline)
+
+
 def _lift(scene: Scene, patch: Patch, meant: intent.Intent | None) -> OutlineEdit:
     trust = {c.outline: 1.0 if "outline" in c.decided else c.confidence for c in scene.present}
     lifted = lifting.lift(patch, meant, trust) if meant else None
@@ -149,6 +175,15 @@ def _cut(scene: Scene, points: Sequence[Point], snap: cutting.Snap | None) -> Ou
     if len(found.get(snap.outline, ())) <= len(snap.pieces):
         found[snap.outline] = snap.pieces
     return _split(scene, found, snap.path if snap.outline in _wanted(scene, found) else points)
+
+
+def _does_harm(scene: Scene, split: OutlineEdit) -> bool:
+    """Whether it leaves a sliver, or parts a sure outline. A selected object may be cut in any way."""
+    cut = [c for c in scene.present if c.id in split.replaces and c.id not in scene.chosen]
+    least = lifting.least_area([c.outline for c in scene.present], scene.cell.width)
+    return bool(cut) and (
+        any(c.confidence >= DOUBTFUL for c in cut) or any(o.area < least for o in split.made)
+    )
 
 
 def _pieces(scene: Scene, points: Sequence[Point]) -> dict[Outline, list[Outline]]:

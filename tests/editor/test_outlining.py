@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from karyodesk.analysis.separation import intent
 from karyodesk.editor import lasso, outlining, proposals
 from karyodesk.editor.scene import Scene
 from karyodesk.model import edits
 from karyodesk.model.edits import EditError
+from karyodesk.model.outline import Outline
 from karyodesk.model.presentation import Note, Pose
 from tests import standin
 from tests.standin import ACROSS, DOWN, JOINED, at
@@ -74,6 +76,31 @@ def test_a_stroke_picks_a_chromosome_off_a_nucleus():
     assert (outline.top, outline.left, outline.bottom, outline.right) == pytest.approx(
         (200, 313, 270, 327), abs=2
     )
+
+
+def test_an_unclear_stroke_lifts_where_a_cut_would_part_a_sure_outline_unless_that_is_selected(monkeypatch):
+    read = intent.of
+    monkeypatch.setattr(intent, "of", lambda patch: replace(read(patch), along=-4.0))
+    scene, stroke = scene_of(standin.PLAIN), [(80, 29), (82, 44)]
+    one = at(scene.cell, standin.ONE)
+    scene = replace(scene, cell=replace(scene.cell, chromosomes=(replace(one, confidence=1.0),)))
+    assert outlining.cut_or_lift(scene, stroke).title != "Split"
+    assert outlining.cut_or_lift(replace(scene, chosen=[one.id]), stroke).title == "Split"
+    assert outlining.cut_or_lift(scene, [(80, 18), (82, 56)]).title == "Split"
+
+
+def test_a_scrap_that_is_clicked_comes_with_the_rest_of_its_chromosome():
+    scene, scrap = scene_of(standin.PLAIN), Outline.from_mask(np.ones((24, 9), bool), 218, 202)
+    aside = replace(scene.cell.set_aside[0], outline=scrap)
+    scene = replace(scene, cell=replace(scene.cell, set_aside=(aside,)))
+    for cell in (outlining.pick_up(scene, scrap).apply(scene.cell), outlining.bring_back(scene, aside)):
+        whole = at(cell, standin.MISSED).outline
+        assert (whole.top, whole.left, whole.bottom, whole.right) == pytest.approx(
+            (195, 200, 265, 214), abs=2
+        )
+        assert not cell.set_aside
+    own = outlining.bring_back(scene, replace(aside, decided=frozenset({"outline"})))
+    assert at(own, standin.MISSED).outline == scrap
 
 
 def test_an_arrow_stays_with_the_piece_that_it_points_at_and_survives_a_new_analysis():

@@ -83,7 +83,7 @@ def lift(patch: Patch, intent: Intent, trust: Mapping[Outline, float]) -> Lift |
         elif part.area < CRUMB * patch.width**2:
             crumbs.append(part)
     wholes = _rejoined(pieces + stubs, Outline.union(sources), outline, patch.width) if pieces else stubs
-    smallest, leftovers, scraps = _smallest(trust.keys(), patch.width), [], []
+    smallest, leftovers, scraps = least_area(trust.keys(), patch.width), [], []
     for whole in wholes:
         tucked = _tucked(whole, shared, sources, patch.width)
         # What lies under the lifted chromosome is only surmised, and makes no chromosome of a sliver.
@@ -99,7 +99,8 @@ def lift(patch: Patch, intent: Intent, trust: Mapping[Outline, float]) -> Lift |
     return Lift(Outline.union([outline, *crumbs]), sources, leftovers, scraps)
 
 
-def _smallest(cell: Collection[Outline], width: float) -> float:
+def least_area(cell: Collection[Outline], width: float) -> float:
+    """Under which a piece is too small to be one of that cell's chromosomes."""
     return min(SMALLEST * float(np.percentile([each.area for each in cell], 10)), SURELY_ENOUGH * width**2)
 
 

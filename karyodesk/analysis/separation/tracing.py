@@ -24,7 +24,11 @@ def trace(feature_maps: FeatureMaps, point: Point) -> Outline | None:
     seed = solid[distance.argmin()]
     cells, seeds = cells[objects[tuple(cells.T)] == objects[tuple(seed)]], 2 * seed[None] + 0.5
     answers = feature_maps.together(seeds, 2 * cells + 0.5, np.ones((1, len(cells)), bool))
-    return trace_cells(feature_maps, cells, 2 * answers[0] - 1, seeds)
+    traced = trace_cells(feature_maps, cells, 2 * answers[0] - 1, seeds)
+    # What the segmenter saw beside the click is a neighbour, or a scrap of what it missed.
+    if (traced and traced.contains(point)) or not (stain := _by_stain(feature_maps, place)):
+        return traced
+    return stain if stain.contains(point) else traced
 
 
 def _by_stain(feature_maps: FeatureMaps, place: Array) -> Outline | None:

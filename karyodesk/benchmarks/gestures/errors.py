@@ -43,13 +43,14 @@ class Pointer:
         self._cell = proposals.take_readings(self._cell, dict(zip(new, readings, strict=True)))
 
     def _after(self, points: Sequence[Point]) -> Cell:
-        cell, image = self._cell, self._cell.images[0].digest
+        cell = self._cell
+        scene = Scene(cell, cell.images[0].digest, self._pixels)
         if len(points) > 1:
-            return outlining.cut_or_lift(Scene(cell, image, self._pixels), points).apply(cell)
-        if aside := [c.id for c in cell.set_aside if c.outline.contains(points[0])]:
-            return edits.bring_back(cell, aside[:1])
+            return outlining.cut_or_lift(scene, points).apply(cell)
+        if aside := [c for c in cell.set_aside if c.outline.contains(points[0])]:
+            return outlining.bring_back(scene, aside[0])
         traced = self._metaphase.trace(points[0])
-        return outlining.pick_up(cell, image, traced).apply(cell) if traced else cell
+        return outlining.pick_up(scene, traced).apply(cell) if traced else cell
 
 
 def measure(sets: Mapping[str, Mapping[Path, scoring.Truth]], analyzer: Analyzer) -> dict[str, float]:

@@ -106,7 +106,7 @@ class ImageCanvas(Canvas):
         elif not picking or not self.display or self.chromosomes_at(position):
             super().click(position, adding)
         elif aside := self._aside_at(position):
-            gestures.bring_back(session, aside.id)
+            gestures.bring_back_whole(session, aside)
         elif field.click(session, point):
             return
         elif (

@@ -1,11 +1,13 @@
 """The reader's verbs, the same from the mouse, the keys and the menus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from karyodesk.editor import clusters, outlining
 from karyodesk.editor.clusters import Cut
 from karyodesk.gui.state.session import Session
 from karyodesk.model import edits
+from karyodesk.model.case import Chromosome
 from karyodesk.model.outline import Point
 from karyodesk.model.proposal import Stain
 from karyodesk.page.layout import lay_out
@@ -88,6 +90,11 @@ def remove(session: Session) -> None:
 
 def bring_back(session: Session, chromosome_id: int) -> None:
     session.edit("Bring back", lambda cell: edits.bring_back(cell, [chromosome_id]))
+
+
+def bring_back_whole(session: Session, aside: Chromosome) -> None:
+    if scene := session.scene():
+        session.edit("Bring back", lambda cell: outlining.bring_back(replace(scene, cell=cell), aside))
 
 
 def pick_up(session: Session, point: Point) -> None:
