@@ -36,6 +36,7 @@ class MetaphasePane(QWidget):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(index, 1)  # so that they keep their proportions
         self.splitter.setCollapsible(0, False)
+        self.splitter.setMinimumWidth(SMALLEST.width())  # even side by side, since a narrow pane stacks them
         self.splitter.setSizes([2000, 1100])
         _lay_out(QVBoxLayout(self), (self.count, 0), (self.images, 0), (self.splitter, 1))
         self.metaphase.displayed.connect(self._show_close_up)

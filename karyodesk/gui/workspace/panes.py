@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from karyodesk.gui.cells.banner import Banner
 from karyodesk.gui.cells.cell_list import CellList
@@ -63,9 +63,6 @@ class Workspace(QSplitter):
         self._views = QSplitter()
         for name in VIEWS:
             self.take_back(name)
-        # Their buttons come and go, and must never widen the window meanwhile.
-        for bar in (self.review, self.banner):
-            bar.setSizePolicy(QSizePolicy.Policy.Ignored, bar.sizePolicy().verticalPolicy())
         middle = _stacked(self.review, self.banner, self._views, stretched=2)
         for index, pane in enumerate((self.panes["Cell List"], middle, self.panes["Inspector"])):
             self.addWidget(pane)
