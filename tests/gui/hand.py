@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog, QPushButton
@@ -164,7 +164,7 @@ class Hand:
         files.setUrls([QUrl.fromLocalFile(path) for path in paths])
         details = (Qt.DropAction.CopyAction, files, LEFT, PLAIN)
         # Over the metaphase, once there is one, where napari would take the files for itself.
-        QApplication.sendEvent(self.window.windowHandle(), QDragEnterEvent(QPointF(400, 300), *details))
+        QApplication.sendEvent(self.window.windowHandle(), QDragEnterEvent(QPoint(400, 300), *details))
         QApplication.sendEvent(self.window.windowHandle(), QDropEvent(QPointF(400, 300), *details))
         self.qtbot.wait(20)
 
