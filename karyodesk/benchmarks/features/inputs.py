@@ -76,7 +76,7 @@ class Inputs:
             folder.mkdir()
             for dapi in self._found("adir/dev/*.webp")[: self.times]:
                 dyes = self._found(f"adir/dev/mfish/{dapi.stem}.*.webp")
-                names = ["DAPI", *(dye.suffixes[0][1:] for dye in dyes)]
+                names = ["DAPI", *(dye.stem.partition(".")[2] for dye in dyes)]
                 planes, described = np.array([*map(_grey, (dapi, *dyes))]), {"Channel": {"Name": names}}
                 tifffile.imwrite(
                     folder / f"{dapi.stem}.ome.tif", planes, metadata={"axes": "CYX", **described}
