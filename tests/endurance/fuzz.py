@@ -99,7 +99,9 @@ def iscn(number):
         return "refused"
     assert explain(karyotype)
     case = kept_case()
-    assert result(replace(case, record=replace(case.record, karyotype=text))).karyotype == str(karyotype)
+    assert result(replace(case, record=replace(case.record, karyotype=text, failure=""))).karyotype == str(
+        karyotype
+    )
     return "valid"
 
 

@@ -11,7 +11,7 @@ from karyodesk.gui.karyogram.view import KaryogramView
 from karyodesk.gui.state.session import Session
 from karyodesk.page.layout import SHEET
 
-SMALLEST = QSize(280, 200)
+SMALLEST = QSize(280, 60)
 BUTTONS = (
     ("Straighten", "Straighten All"),
     ("Align on Centromeres", "Ideograms"),
@@ -50,5 +50,7 @@ class KaryogramPane(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide, direction = self.width() * SHEET.height > self.height() * SHEET.width, QBoxLayout.Direction
+        room = self._buttons.sizeHint()
+        wide = wide and self.height() >= max(room.width(), room.height())  # or some would not show
         self._buttons.setOrientation(Qt.Orientation.Vertical if wide else Qt.Orientation.Horizontal)
         self._layout.setDirection(direction.LeftToRight if wide else direction.TopToBottom)

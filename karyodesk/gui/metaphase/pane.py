@@ -13,7 +13,7 @@ from karyodesk.gui.metaphase.viewer import ImageViewer
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Tool, ViewState
 
-SMALLEST = QSize(240, 64)  # of either viewer
+SMALLEST = QSize(240, 32)  # of either viewer
 LARGE, LATER_MS = 4_000_000, 100  # pixels; so large an image reaches the close-up a frame or two later
 
 
