@@ -9,6 +9,7 @@ from tests import standin
 from tests.gui.hand import Hand
 
 QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # as the program does
+QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)  # a test cannot type in those
 
 
 @pytest.fixture(scope="session")
