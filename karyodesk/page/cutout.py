@@ -19,6 +19,7 @@ from karyodesk.storage.images import Pixels
 SHADES = (0.19, 0.53, 0.96)
 MOST_SKIPPED = 0.65  # of the way to the strongest stain, or a solid stain's grain would look like bands
 STEPS = 48  # in the whole range, in which the levels move, so that most edits leave them alone
+CURVE_STEPS = 4000  # in the span; a table that fine is off by less than a tenth of a grey level
 PIXELS_ACROSS = 84  # a chromosome is resampled to about this width, which is 200 to 300 dpi on the sheet
 SURROUND = 4  # source pixels of background looked at around an outline
 RIM = 0.3  # of a chromosome's half width; it fades into the background there, and shows no bands
@@ -43,7 +44,9 @@ class Levels:
     def stain(self, values: Pixels) -> Pixels:
         """Of source values, with the channels last: 0 is the page's colour, and 1 its opposite."""
         stain: Pixels = (values - np.array(self.blank, np.float32)) / self.span
-        return np.interp(stain, *_curve(self.bends)).astype(np.float32) if self.bends else stain
+        if self.bends:
+            stain = _curve(self.bends).take((stain * CURVE_STEPS + 0.5).astype(np.intp), mode="clip")
+        return stain
 
 
 def measure(pixels: Pixels, outline: Outline, dark_field: bool) -> Staining:
@@ -82,11 +85,11 @@ def enlargement(typical: float, shown: float) -> int:
 
 
 @lru_cache(maxsize=64)
-def _curve(bends: tuple[float, ...]) -> tuple[Pixels, Pixels]:
+def _curve(bends: tuple[float, ...]) -> Pixels:
     """It flattens towards both ends, so that neither a pale satellite nor a crossing is cut off."""
     knots = 0, *bends, 1, 1.3
-    stains = np.linspace(0, knots[-1], 256)
-    return stains, PchipInterpolator(knots, (0, *SHADES, 1))(stains)
+    stains = np.arange(round(knots[-1] * CURVE_STEPS) + 1) / CURVE_STEPS
+    return np.asarray(PchipInterpolator(knots, (0, *SHADES, 1))(stains), np.float32)
 
 
 def cut_out(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.spatial import KDTree
@@ -74,9 +75,8 @@ def upright_transform(
     straight = straight and len(set(axis)) > 2
     upright = 0 if straight else math.atan2(axis[-1][1] - axis[0][1], axis[-1][0] - axis[0][0])
     loose = UprightTransform(upright + math.radians(tilt), Box(0, 0, 0, 0), axis if straight else None)
-    mask = np.pad(outline.mask, 1)
-    rim = outline.mask & ~(mask[:-2, 1:-1] & mask[2:, 1:-1] & mask[1:-1, :-2] & mask[1:-1, 2:])
-    rows, columns = np.nonzero(rim)
+    rims, _ = cv2.findContours(outline.mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    columns, rows = np.concatenate(rims)[:, 0].T
     x, y = loose.places(rows + outline.top, columns + outline.left)
     extent = Box(float(x.min()) - 1, float(y.min()) - 1, float(np.ptp(x)) + 2, float(np.ptp(y)) + 2)
     return UprightTransform(loose.angle, extent, loose.straightened)

@@ -72,7 +72,9 @@ class Renderer:
     """
 
     def __init__(self, pixels_of: Callable[[str], Pixels]) -> None:
-        self.pixels = pixels = _remembering(pixels_of)
+        kept: dict[str, Pixels] = {}  # the latest last
+        self.pixels = pixels = _remembering(pixels_of, kept)
+        self.holds = kept.__contains__
 
         @lru_cache(maxsize=1024)
         def measure(image: str, outline: Outline, dark_field: bool) -> cutout.Staining:
@@ -153,9 +155,8 @@ class Renderer:
         return self._agree(image, tuple(c.outline for c in cell.in_image(image)), cell.dark_field)
 
 
-def _remembering(pixels_of: Callable[[str], Pixels]) -> Callable[[str], Pixels]:
+def _remembering(pixels_of: Callable[[str], Pixels], kept: dict[str, Pixels]) -> Callable[[str], Pixels]:
     """By their size, since the bench comes back to a screenful of images for every class."""
-    kept: dict[str, Pixels] = {}  # the latest last
     lock = Lock()  # exports and the report's preview draw in threads of their own
 
     def pixels(digest: str) -> Pixels:

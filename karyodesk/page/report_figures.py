@@ -11,7 +11,7 @@ from karyodesk.model.report import Content
 from karyodesk.model.wording.cells import in_words
 from karyodesk.model.wording.origin import place
 from karyodesk.page import flow, partial
-from karyodesk.page.display import Display, as_shown, picture_of
+from karyodesk.page.display import Display, as_shown
 from karyodesk.page.flow import HEADING, LABEL, STRONG, WARNING, Block, row
 from karyodesk.page.geometry import Box
 from karyodesk.page.layout import FIELD, FOOTER, lay_out, typical_width
@@ -84,7 +84,7 @@ def spread_picture(cell: Cell, image: str, renderer: Renderer) -> QImage:
     bottom, right = max(o.bottom for o in outlines) + margin, max(o.right for o in outlines) + margin
     shown, view = as_shown(cell, image)
     pixels = renderer.pixels(shown)[max(top, 0) : bottom, max(left, 0) : right]
-    return picture_of(Display.of(pixels, view, cell.width, renderer.toning(cell, image)).rgb)
+    return Display.of(pixels, view, cell.width, renderer.toning(cell, image)).picture()
 
 
 def _metaphase(cell: Cell, image: Image, renderer: Renderer, width: float, height: float) -> list[Block]:

@@ -9,7 +9,7 @@ import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -189,6 +189,12 @@ class CaseFile:
             if digest_of(data) != digest:
                 raise sqlite3.DatabaseError("an image in it is damaged")
             return data
+
+    def image_size(self, digest: str) -> int:
+        """In bytes; 0 if it cannot be read, which `image` will say."""
+        with suppress(CaseFileError), self._failing("read"):
+            return int(self._one("SELECT length(data) FROM image WHERE digest = ?", digest))
+        return 0
 
     def steps(self) -> list[Step]:
         with self._failing("read"):

@@ -27,7 +27,7 @@ def test_a_slider_moves_each_band_the_same_way_in_both_views(dark_field, inverte
     def shades(view):
         rows = np.arange(BANDS // 2, 48, BANDS)
         karyogram = cutout.cut_out(pixels, outline, upright, levels, view.tone, 14, 1)[rows, 7, 0]
-        return np.array([karyogram, Display.of(pixels, view, 14, levels).rgb[20 + rows, 27, 0]], int)
+        return np.array([karyogram, Display.of(pixels, view, 14, levels).planes()[20 + rows, 27, 0]], int)
 
     plain = View(inverted=inverted)
     karyogram, metaphase = shades(replace(plain, **slider)) - shades(plain)

@@ -63,7 +63,7 @@ def find_picture(pixels: Pixels, find: Find, typical: float) -> QImage:
     display = Display.of(pixels[top : int(row + side), left : int(column + side)])
     own = cv2.GaussianBlur(outline.within(top, left, *display.shape).astype(np.float32), (0, 0), side / 50)
     strength = np.clip(0.4 + 3 * own, 0, 1)[..., None]
-    rgb = (display.background + (display.rgb - display.background) * strength).astype(np.uint8)
+    faded = (display.background + (display.planes() - display.background) * strength).astype(np.uint8)
     down, across = np.subtract(find.axis[-1], find.axis[0])
     view = QTransform().translate(width / 2, height / 2).scale(height / side, height / side)
     view.rotateRadians(math.atan2(across, down)).translate(-column, -row)
@@ -73,7 +73,7 @@ def find_picture(pixels: Pixels, find: Find, typical: float) -> QImage:
     with QPainter(picture) as painter:
         painter.setRenderHints(HINTS)
         painter.setTransform(view)
-        painter.drawImage(left, top, picture_of(rgb))
+        painter.drawImage(left, top, picture_of(faded))
         painter.resetTransform()
         painter.setPen(QColor("white"))
         painter.setBrush(MARK)

@@ -32,7 +32,9 @@ class MfishPage(AssayPage):
     def __init__(self, session: Session, cases: Cases) -> None:
         super().__init__(session)
         self.exchanges: Sequence[Exchange] = ()
-        self._painting = lru_cache(maxsize=1)(lambda editor, paint: layers.painting_of(paint, editor.pixels))
+        self._painting = lru_cache(maxsize=1)(
+            lambda renderer, paint: layers.painting_of(paint, renderer.pixels)
+        )
         self.karyogram = KaryogramView(session)
         self.middle.addWidget(self.karyogram, 1)
         self.record = self.button(self.verbs, "Record…", self._record, "Y; Return; Enter")
@@ -50,7 +52,7 @@ class MfishPage(AssayPage):
 
     def follow(self, cell: Cell | None) -> None:
         paint = cell and PAINT.of(cell)
-        painting = self._painting(self.session.editor, paint) if paint else None
+        painting = self._painting(self.session.renderer, paint) if paint else None
         self.exchanges = layers.exchanges_in(cell, painting) if cell and painting else ()
         for button in (self.record, self.dismiss):
             button.setEnabled(bool(self.current))

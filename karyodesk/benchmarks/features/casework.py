@@ -19,6 +19,7 @@ from karyodesk.model.people import ROLES, Person, Role
 from karyodesk.model.report import Letterhead
 from karyodesk.model.second_review import left
 from karyodesk.model.status import mark_karyotyped
+from karyodesk.page.renderer import Renderer
 from karyodesk.storage.lab_file import Login
 
 PASSPHRASE, LABORATORY = "words for a benchmark", "Benchmark"
@@ -187,8 +188,16 @@ def _report(watch: Stopwatch, folder: Path) -> None:
         with watch.time("scroll_report"):
             bar.setValue(place)
             watch.until(lambda: preview.sheets.is_ready)
+    _forget_pictures(watch)
     watch.export("export_draft_report", "Export Report…", folder / "draft.pdf")
+    _forget_pictures(watch)
     _print(watch, "print_report", "Print Report…")
+
+
+def _forget_pictures(watch: Stopwatch) -> None:
+    """A short report's are all still at hand and a long one's are not, so the two would do unlike work."""
+    assert watch.session.editor
+    watch.session.renderer = Renderer(watch.session.editor.pixels)
 
 
 def _print(watch: Stopwatch, feature: str, action: str) -> None:

@@ -8,12 +8,12 @@ from karyodesk.benchmarks.features.stopwatch import Stopwatch
 
 
 def run(watch: Stopwatch, inputs: Inputs) -> None:
-    scan, field, sheets = inputs.scan(), inputs.field(), inputs.sheets()
-    for feature, paths in (("analyse", [scan]), ("analyse_field", [field]), ("analyse_sheets", sheets)):
-        watch.window.cases.close()
-        with watch.time(feature):
-            watch.window.cases.open(paths)
-            watch.until_analysed()
+    _analyse(watch, "analyse", [inputs.scan()])
+    _analyse(watch, "analyse_fields", inputs.fields())
+    for action in ("Next Cell", "Previous Cell", *["Zoom In"] * 6, "Invert"):
+        with watch.time(f"{action.lower().replace(' ', '_')}_field"):
+            watch.act(action)
+    _analyse(watch, "analyse_sheets", inputs.sheets())
     for _ in range(2):
         watch.session.toggle(watch.hand.cell.chromosomes[len(watch.session.selection)].id)
     with watch.time("edit_sheet"):
@@ -22,6 +22,13 @@ def run(watch: Stopwatch, inputs: Inputs) -> None:
     for kind in FORMATS:
         _take(watch, f"import_{kind}", inputs.scan(kind=kind), FIELDS * inputs.times)
     _take(watch, "import_slide", inputs.scan(CELLS), CELLS * inputs.times)
+
+
+def _analyse(watch: Stopwatch, feature: str, paths: list[Path]) -> None:
+    watch.window.cases.close()
+    with watch.time(feature):
+        watch.window.cases.open(paths)
+        watch.until_analysed()
 
 
 def _take(watch: Stopwatch, feature: str, folder: Path, count: int) -> None:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,7 +26,7 @@ from karyodesk.storage import images
 
 FORMATS = ("tif", "png", "jpg", "bmp", "webp", "czi", "nd2", "lif", "dcm")
 # The usual sizes.
-CELLS, FIELDS, NUCLEI, ORDERS = 20, 2, 30, 20
+CELLS, FIELDS, NUCLEI, ORDERS, CAMERA = 20, 2, 30, 20, 2_000_000
 
 T = TypeVar("T")
 
@@ -57,14 +58,14 @@ class Inputs:
             f"{usual} {kind}", lambda path: apart(_save, self._fields(), usual * self.times, path)
         )
 
-    def field(self) -> Path:
-        """One raw field, enlarged to so many times its pixels."""
+    def fields(self) -> list[Path]:
+        """Two raw fields, each enlarged to so many times a usual camera's pixels."""
 
-        def enlarge(path: Path) -> None:
-            zoom = self.times**0.5
-            tifffile.imwrite(path, cv2.resize(_grey(self._fields()[0]), None, fx=zoom, fy=zoom))
+        def enlarge(source: Path, path: Path) -> None:
+            zoom = (CAMERA * self.times / (grey := _grey(source)).size) ** 0.5
+            tifffile.imwrite(path, cv2.resize(grey, None, fx=zoom, fy=zoom), compression="zlib")
 
-        return self._made("field.tif", enlarge)
+        return [self._made(f"field {n}.tif", partial(enlarge, self._fields()[n])) for n in range(2)]
 
     def sheets(self) -> list[Path]:
         return self._found("clinic/dev/sheets/*")[: self.times]

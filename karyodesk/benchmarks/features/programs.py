@@ -92,7 +92,7 @@ def python(inputs: Inputs) -> Timings:
     out = inputs.folder / "python"
     path, field, slide = (
         inputs.case(out / "case.karyo"),
-        inputs.field(),
+        inputs.fields()[0],
         inputs.scan(kind="czi") / "slide.czi",
     )
     with timed("open_case"):

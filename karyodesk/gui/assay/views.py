@@ -40,7 +40,7 @@ from karyodesk.model.case import Cell, Chromosome
 from karyodesk.model.outline import Point
 from karyodesk.page import flow
 from karyodesk.page.assay import draw_within
-from karyodesk.page.display import Display, picture_of
+from karyodesk.page.display import Display
 from karyodesk.page.renderer import HINTS, PAPER
 
 SIDE, CELLS = 390, 190  # screen pixels
@@ -70,7 +70,7 @@ class FieldView(Canvas):
             self._image, self._moved = (key, QImage()), QTransform()
             try:
                 if cell and editor:
-                    self._image = key, picture_of(Display.of(editor.pixels(cell.images[0].digest)).rgb)
+                    self._image = key, Display.of(editor.pixels(cell.images[0].digest)).picture()
             except output.FAULTS as error:
                 self.session.message.emit(str(error))
         return self._image[1]

@@ -48,5 +48,5 @@ class Banner(QFrame):
         if empty := self._by_hand and not cell:
             self.text.setText(NO_IMAGES)
         self.retry.setVisible(bool(held))
-        self.methods.setVisible(self._by_hand and not (held or empty))
+        self.methods.setVisible(self._by_hand and bool(notice) and not held)
         self.setVisible(bool(notice) or empty)

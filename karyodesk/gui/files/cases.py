@@ -26,6 +26,7 @@ from karyodesk.model.assay import Assay, assay_of
 from karyodesk.model.case import Case
 from karyodesk.model.matching import cases_of_folder, names_specimen
 from karyodesk.model.worklist import Details, Entry
+from karyodesk.page.renderer import Renderer
 from karyodesk.phrases import counted
 from karyodesk.progress import Cancelled
 from karyodesk.resources import sample_images
@@ -76,8 +77,7 @@ class Cases(QObject):
         with self._reporting():
             if (intake := wait(reading.READING, read)).cells:
                 target = editor or self._create(Path(intake.cells[0].name).stem)
-                self._show_new(target, partial(target.add_cells, intake.cells, intake.files, assay))
-                self._session.show_page("Assay")
+                self._show_new(partial(target.add_cells, intake.cells, intake.files, assay), page="Assay")
                 self.folder = paths[0].absolute().parent
             reading.name_faults(self._window, intake.faults)
 
@@ -149,7 +149,8 @@ class Cases(QObject):
         if not (present and present.path == path.resolve() and not present.read_only):
             with self._reporting():
                 self.opening.emit()
-                self._put(editor := wait("Opening the case…", partial(_opened, path)))
+                editor, renderer = wait("Opening the case…", partial(_opened, path, self._session.density))
+                self._put(editor, renderer)
                 if altered := list(filter(None, (each.fault() for each in editor.signatures.verified))):
                     dialogs.message(self._window, "\n".join([*altered, RESTORE]))
 
@@ -281,7 +282,7 @@ class Cases(QObject):
                 if assay and not editor:
                     target.set_record(assay.verb.capitalize(), replace(target.case.record, assay=assay.name))
                     self._session.show_page("Assay")
-                self._show_new(target, partial(target.add_images, files.items(), simulated=simulated))
+                self._show_new(partial(target.add_images, files.items(), simulated=simulated))
                 if editor:
                     self._session.message.emit(f"Added {counted(len(files), 'cell')} to this case.")
             if not simulated:
@@ -289,19 +290,19 @@ class Cases(QObject):
 
         reading.new_images(self._window, paths, editor.case if editor else Case(), take)
 
-    def _show_new(self, editor: Editor, add: Callable[[], list[int]]) -> None:
+    def _show_new(self, add: Callable[[], list[int]], **fields: object) -> None:
         def added() -> int:
-            prepare(editor, editor.cell(first := add()[0]))
+            self._session.prepare(first := add()[0])
             return first
 
-        self._session.refresh(wait(STORING, added))
+        self._session.refresh(wait(STORING, added), **fields)
 
     def _create(self, name: str) -> Editor:
         self.opening.emit()
         self._put(editor := wait("Making the case…", partial(self._user_data.create, name)))
         return editor
 
-    def _put(self, editor: Editor | None) -> None:
+    def _put(self, editor: Editor | None, renderer: Renderer | None = None) -> None:
         self._session.about_to_act.emit()  # what is half typed belongs to the case that is open
         old = self._session.editor
         spent = (
@@ -310,7 +311,7 @@ class Cases(QObject):
         if editor:
             editor.other_cases.folder = self._user_data.cases_folder
             self._user_data.remember(editor.path)
-        self._session.set_editor(editor)
+        self._session.set_editor(editor, renderer)
         if spent:
             self._forget(spent)
 
@@ -341,9 +342,9 @@ class Cases(QObject):
                 dialogs.message(self._window, str(error))
 
 
-def _opened(path: Path) -> Editor:
+def _opened(path: Path, density: float) -> tuple[Editor, Renderer]:
     """With the slow part of showing it done."""
     editor = Editor.open_or_view(path)
     editor.signatures.prepare()
-    prepare(editor, resolve(ViewState(), ViewState(editor)).after.cell)
-    return editor
+    prepare(renderer := Renderer(editor.pixels), resolve(ViewState(), ViewState(editor)).after.cell, density)
+    return editor, renderer

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from karyodesk.gui.widgets.gallery import Gallery, show_on
-from karyodesk.page.display import Display, picture_of
+from karyodesk.page.display import Display
 from karyodesk.storage.images import Channel
 
 TILE, COLUMNS = QSize(200, 170), 5
@@ -30,7 +30,7 @@ class ChannelForm(Gallery):
             caption = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, TILE.width())
             self.tiles.append(self.add_tile(caption.replace("&", "&&"), TILE, COLUMNS))
             step = max(channel.pixels.shape[1] // (4 * TILE.width()), 1)
-            show_on(self.tiles[-1], picture_of(Display.of(channel.pixels[::step, ::step]).rgb))
+            show_on(self.tiles[-1], Display.of(channel.pixels[::step, ::step]).picture())
         self.finished.connect(
             lambda code: answer(self.chosen if code == QDialog.DialogCode.Accepted else None)
         )

@@ -30,7 +30,7 @@ class ContextHelp(QObject):
         QApplication.instance().focusChanged.connect(self._offer)  # type: ignore[union-attr]
 
     def show(self, page: str = "") -> None:
-        waiting.load("karyodesk.gui.help.manual_window")
+        waiting.load("karyodesk.gui.help.pages")
         from karyodesk.gui.help.manual_window import ManualWindow  # most runs never need it
 
         in_front = *_and_parents(QApplication.activeWindow()), self._screen()

@@ -186,7 +186,7 @@ class KaryogramView(SheetCanvas):
         super().paintEvent(event)
 
     def draw_still(self, painter: QPainter, cell: Cell) -> None:
-        view = self.view()
+        view, self.session.density = self.view(), self.density()
         painter.fillRect(self.on_screen(SHEET).toRect().adjusted(-1, -1, 1, 2), QColor(THEME.line))
         if self.session.renderer and self.shown:
             painter.setTransform(view)

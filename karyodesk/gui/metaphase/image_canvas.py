@@ -47,7 +47,7 @@ class ImageCanvas(Canvas):
 
     def show_display(self, display: Display | None) -> None:
         self.display, self.pointed = display, None
-        self._viewer.show_image(display.rgb if display else None)
+        self._viewer.show_image(display)
         self.redraw()
 
     def follow(self, change: Change) -> None:

@@ -47,7 +47,7 @@ class MethodForm(Gallery):
         self.body.addWidget(self.everywhere)
         self.everywhere.setVisible(bool(self._others))
         image = cell.images[0].digest
-        show_on(self.tiles[""], picture_of(Display.of(self._editor.pixels(image)).rgb))
+        show_on(self.tiles[""], Display.of(self._editor.pixels(image)).picture())
         session.progressed.connect(self._follow)
         self._editor.exchange.sketch(cell.id, image, list(OFFERED))
         session.refresh()

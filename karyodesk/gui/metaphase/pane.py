@@ -1,8 +1,6 @@
 """A cell's images, the metaphase, and a cluster close up."""
 
-import math
-
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabBar, QVBoxLayout, QWidget
 
@@ -14,7 +12,6 @@ from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Tool, ViewState
 
 SMALLEST = QSize(240, 32)  # of either viewer
-LARGE, LATER_MS = 4_000_000, 100  # pixels; so large an image reaches the close-up a frame or two later
 
 
 class MetaphasePane(QWidget):
@@ -39,7 +36,7 @@ class MetaphasePane(QWidget):
         self.splitter.setMinimumWidth(SMALLEST.width())  # even side by side, since a narrow pane stacks them
         self.splitter.setSizes([2000, 1100])
         _lay_out(QVBoxLayout(self), (self.count, 0), (self.images, 0), (self.splitter, 1))
-        self.metaphase.displayed.connect(self._show_close_up)
+        self.metaphase.displayed.connect(lambda: self.close_up.show_display(self.metaphase.display))
         self.images.currentChanged.connect(self._show_image)
         # A count wants the close-up's room.
         session.watch(lambda state: self._second.setHidden(state.tool is Tool.COUNT), "tool")
@@ -54,17 +51,6 @@ class MetaphasePane(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() > max(1.3 * self.height(), 2.2 * SMALLEST.width())
         self.splitter.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
-
-    def _show_close_up(self) -> None:
-        def catch_up() -> None:
-            self.close_up.show_display(self.metaphase.display)
-            self.close_up.fit()
-
-        if (display := self.metaphase.display) and math.prod(display.shape) > LARGE:
-            self.close_up.show_display(None)
-            QTimer.singleShot(LATER_MS, self, catch_up)
-        else:
-            self.close_up.show_display(display)
 
     def _show_image(self, index: int) -> None:
         if cell := self._session.cell:

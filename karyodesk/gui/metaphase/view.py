@@ -59,11 +59,11 @@ class MetaphaseView(ImageCanvas):
 
     def _load(self) -> None:
         session, view, display = self.session, _view(self.session.state), None
-        if session.editor and session.renderer and session.cell:
+        if session.renderer and session.cell:
             try:
                 image, view = as_shown(session.cell, session.image) if view.colours else (session.image, view)
                 levels = session.renderer.toning(session.cell, session.image)
-                display = Display.of(session.editor.pixels(image), view, session.cell.width, levels)
+                display = Display.of(session.renderer.pixels(image), view, session.cell.width, levels)
             except (CaseFileError, ImageError) as error:
                 session.failed.emit(f"{session.cell.name}: {error}")
         self.show_display(display)

@@ -1,7 +1,7 @@
 """The ways to take the selected cluster apart, each as a small picture with the classes that it gives."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from karyodesk.editor.clusters import MOST_WAYS, Way
@@ -82,12 +82,11 @@ class WayCards(QWidget):
         zoom = picture.width() / max(area.width(), area.height())
         shift = picture.center() - area.center() * zoom
         view = QTransform(zoom, 0, 0, zoom, shift.x(), shift.y())
-        height, width = display.shape
-        image = QImage(display.rgb.data, width, height, 3 * width, QImage.Format.Format_RGB888)
-        seen = view.inverted()[0].mapRect(picture).toAlignedRect() & image.rect()
+        seen = view.inverted()[0].mapRect(picture).toAlignedRect() & QRect(0, 0, *display.shape[::-1])
+        part = display.picture(slice(seen.top(), seen.bottom() + 1), slice(seen.left(), seen.right() + 1))
         painter.save()
         painter.setClipRect(picture)
-        painter.drawImage(view.mapRect(QRectF(seen).translated(-0.5, -0.5)), image.copy(seen))
+        painter.drawImage(view.mapRect(QRectF(seen).translated(-0.5, -0.5)), part)
         for number, c in enumerate(way.in_question):
             marks.draw_piece(painter, view, c.outline, number, 1)
         painter.restore()

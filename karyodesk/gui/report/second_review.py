@@ -11,7 +11,6 @@ from karyodesk.editor.editor import Editor, NotSignedInError
 from karyodesk.gui.lab.identity import Identity
 from karyodesk.gui.lab.people_forms import StaffForm, ask
 from karyodesk.gui.lab.staff import Staff
-from karyodesk.gui.state.preparing import prepare
 from karyodesk.gui.state.session import Session
 from karyodesk.gui.state.view_state import Page, ViewState
 from karyodesk.gui.widgets import theme
@@ -68,7 +67,7 @@ def agree(session: Session) -> None:
     def store(editor: Editor, person: Person) -> Item | None:
         reviewing.agree(editor, on_show(state), person)
         following = _following(state, on_show(state))
-        prepare(editor, editor.case.cell(following.subject.cell) if following else None)
+        session.prepare(following.subject.cell if following else 0)
         return following
 
     state = session.state

@@ -1,7 +1,6 @@
 """Python's search for garbage holds every thread, and takes the longer the more is loaded."""
 
 import gc
-import importlib
 import time
 
 SLOW_SECONDS = 0.02
@@ -13,15 +12,6 @@ def keep_searches_short() -> None:
     """What a slow search finds in use is never searched again. It is still freed, unless it is a cycle."""
     if _follow not in gc.callbacks:
         gc.callbacks.append(_follow)
-
-
-def import_unsearched(module: str) -> None:
-    gc.disable()
-    try:
-        importlib.import_module(module)
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _follow(phase: str, info: dict[str, int]) -> None:

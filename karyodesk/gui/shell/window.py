@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from karyodesk.editor.user_data import UserData
 from karyodesk.engine.settings import ANALYZER
@@ -25,7 +25,7 @@ from karyodesk.gui.lab.person_button import PersonButton
 from karyodesk.gui.lab.staff import Staff
 from karyodesk.gui.report.reporter import Reporter
 from karyodesk.gui.review.navigator import ReviewNavigator
-from karyodesk.gui.shell import garbage
+from karyodesk.gui.shell import garbage, loading
 from karyodesk.gui.shell.case_screen import CaseScreen
 from karyodesk.gui.shell.error_handler import ErrorHandler
 from karyodesk.gui.shell.status import StatusBar
@@ -112,14 +112,12 @@ class Window(QMainWindow):
     def warm_up(self) -> None:
         """Loads the engine and napari while the reader looks for their files."""
         self.session.engine.warm_up()
-        self._preloader = threading.Thread(
-            target=garbage.import_unsearched, args=["karyodesk.gui.workspace.panes"]
-        )
+        self._preloader = threading.Thread(target=loading.in_any_thread)
         self._preloader.start()
         self._prepare()
 
     def _prepare(self) -> None:
-        """Builds a case's screen once napari is loaded, a part at a time, so that the worklist answers."""
+        """Builds a case's screen after that thread, a part at a time, so that the worklist answers."""
         if (self._preloader and self._preloader.is_alive()) or QApplication.activeModalWidget():
             QTimer.singleShot(PREPARE_MS, self, self._prepare)
         elif self.isVisible() and next(self._preparation, None):
@@ -132,7 +130,8 @@ class Window(QMainWindow):
             self._viewers.append(viewer := ImageViewer())
             yield viewer
 
-    def _parts(self) -> Iterator[QWidget]:
+    def _parts(self) -> Iterator[object]:
+        yield from loading.in_own_thread()
         yield from self._missing_viewers()
         yield self.workspace
         yield self.case_screen

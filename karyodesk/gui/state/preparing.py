@@ -1,24 +1,27 @@
-"""The slow and remembered part of showing a cell, for work that ends by turning to it."""
+"""The slow and remembered part of showing a cell, which any thread can do beforehand."""
 
-import pkgutil
+from collections.abc import Iterator
 from contextlib import suppress
 
-from karyodesk.editor.editor import Editor
 from karyodesk.gui.widgets import marks
-from karyodesk.model.assay import assay_of
+from karyodesk.model import assay
 from karyodesk.model.case import Cell
 from karyodesk.page.layout import lay_out
+from karyodesk.page.renderer import Renderer
 from karyodesk.storage.case_file import CaseFileError
 from karyodesk.storage.images import ImageError
 
 
-def prepare(editor: Editor, cell: Cell | None) -> None:
-    if not cell:
-        return
+def steps(renderer: Renderer, cell: Cell, density: float) -> Iterator[object]:
+    """Each thing is remembered by what makes it. `density` is the karyogram's screen pixels a millimetre."""
     with suppress(CaseFileError, ImageError):  # it is named when the cell is shown
-        editor.pixels(cell.images[0].digest)
-    if page := assay_of(editor.case.record).page:
-        pkgutil.resolve_name(page)
-    lay_out(cell)
-    for chromosome in cell.chromosomes:
-        marks.contour(chromosome.outline)
+        yield from map(renderer.pixels, (cell.images[0].digest, *assay.layers(cell)))
+        yield (layout := lay_out(cell))
+        for placement in layout.placements:
+            yield renderer.picture(cell, placement.chromosome, placement.transform, density * layout.scale)
+            yield marks.contour(placement.chromosome.outline)
+
+
+def prepare(renderer: Renderer | None, cell: Cell | None, density: float) -> None:
+    for _ in steps(renderer, cell, density) if renderer and cell else ():
+        pass

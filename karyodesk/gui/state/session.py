@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from karyodesk.editor.dispatcher import Dispatcher
 from karyodesk.editor.editor import Editor, NotSignedInError
 from karyodesk.editor.scene import Scene
 from karyodesk.editor.update import Update
+from karyodesk.gui.state.preparing import prepare
 from karyodesk.gui.state.view_state import FIELDS, Change, Page, ViewState, resolve
 from karyodesk.gui.widgets import words
 from karyodesk.gui.widgets.waiting import wait, when_free
@@ -26,6 +27,8 @@ from karyodesk.page.renderer import Renderer
 from karyodesk.progress import Cancelled
 from karyodesk.storage import catalogue
 from karyodesk.storage.case_file import CaseFileError, SignedError
+
+LARGE_FILE = 2**20  # bytes, which take about a frame to decode
 
 T = TypeVar("T")
 
@@ -45,6 +48,7 @@ class Session(QObject):
         super().__init__()
         self.state = ViewState()
         self.renderer: Renderer | None = None
+        self.density = 1.0  # the screen pixels a millimetre at which a karyogram was last drawn
         self._undelivered: deque[Change] = deque()
         self.engine = Dispatcher(self._results_ready.emit, analyzer, profile, self.engine_failed.emit)
         self._profile = catalogue.stamp(profile)
@@ -99,11 +103,11 @@ class Session(QObject):
         self._deliver(Change(self.state, self.state, frozenset(["cell"]), Update(), turned=False))
         self.progressed.emit()
 
-    def set_editor(self, editor: Editor | None) -> None:
-        """Closes the open case, and shows `editor`'s instead."""
+    def set_editor(self, editor: Editor | None, renderer: Renderer | None = None) -> None:
+        """Closes the open case, and shows `editor`'s instead. `renderer` has prepared its first cell."""
         if self.editor:
             self.editor.close()
-        self.renderer = Renderer(editor.pixels) if editor else None
+        self.renderer = (renderer or Renderer(editor.pixels)) if editor else None
         self.engine.serve(editor)
         page = "Assay" if editor and not is_karyotyping(editor.case) else "Cell"
         self.show(editor=editor, earlier=(), cell=None, page=page, alone="")
@@ -121,8 +125,8 @@ class Session(QObject):
         self.show(page=page)
 
     def open_cell(self, cell_id: int, chosen: Iterable[int] = ()) -> None:
-        self.refresh(cell_id)
-        self.show_page("Cell")
+        self.about_to_act.emit()
+        self.refresh(cell_id, page="Cell")
         self.select(chosen)
 
     def select(self, ids: Iterable[int]) -> None:
@@ -135,10 +139,17 @@ class Session(QObject):
         others = [i for i in self.selection if i != chromosome_id]
         self.select(others if chromosome_id in self.selection else [*others, chromosome_id])
 
-    def refresh(self, cell_id: int | None = None) -> None:
+    def refresh(self, cell_id: int | None = None, **fields: Any) -> None:
         """Shows the case as the editor now has it, at `cell_id` if given, and sets the engine to work."""
-        self._publish(self.state, cell_id)
+        if cell_id and self._is_slow_to_read(cell_id):
+            with suppress(Cancelled):
+                wait("Reading the image…", partial(self.prepare, cell_id))
+        self._publish(replace(self.state, **fields), cell_id)
         self._take_results()
+
+    def prepare(self, cell_id: int) -> None:
+        """For work in another thread that ends by turning to the cell."""
+        prepare(self.renderer, self.editor.case.cell(cell_id) if self.editor else None, self.density)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -182,6 +193,12 @@ class Session(QObject):
                 self.refresh()
                 return update
         return None
+
+    def _is_slow_to_read(self, cell_id: int) -> bool:
+        if not (self.editor and self.renderer and (cell := self.editor.case.cell(cell_id))):
+            return False
+        digest = cell.images[0].digest
+        return not self.renderer.holds(digest) and self.editor.file.image_size(digest) > LARGE_FILE
 
     def _take_results_when_free(self) -> None:
         when_free(self._take_results)

@@ -49,7 +49,7 @@ def wait(doing: str, work: Callable[[], T]) -> T:
 
 
 def load(module: str) -> None:
-    """Before a slow import."""
+    """Before a slow import. It must define no Qt class, for the reason that `shell.loading` gives."""
     wait("Loading…", lambda: importlib.import_module(module))
 
 

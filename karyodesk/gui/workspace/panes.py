@@ -85,7 +85,7 @@ class Workspace(QSplitter):
             "earlier_shown",
         )
         self._show_panes(session.state)
-        Prefetcher(session, self.karyogram.density)
+        Prefetcher(session)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

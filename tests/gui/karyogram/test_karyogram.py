@@ -81,7 +81,7 @@ def placement_is_straight(hand, chromosome):
 
 def test_a_slider_previews_and_a_held_key_shows_the_untouched_pixels(hand):
     workspace, plain, gestures = hand.window.workspace, sheet(hand), hand.session.editor.gestures
-    source = workspace.metaphase.display.rgb
+    source = workspace.metaphase.display.planes()
     hand.keys("Z")
     slider = workspace.adjustments.whole.sliders["enhancement"]
     QTest.mousePress(slider, LEFT, pos=QPoint(6, slider.height() // 2))
@@ -95,10 +95,10 @@ def test_a_slider_previews_and_a_held_key_shows_the_untouched_pixels(hand):
     QTest.keyClick(slider, Qt.Key.Key_Escape)
     hand.keys("Shift+K")
     altered = sheet(hand)
-    assert not np.array_equal(workspace.metaphase.display.rgb, source)
+    assert not np.array_equal(workspace.metaphase.display.planes(), source)
     QTest.keyPress(hand.window.windowHandle(), Qt.Key.Key_U)
     assert sheet(hand) == plain
-    assert np.array_equal(workspace.metaphase.display.rgb, source)
+    assert np.array_equal(workspace.metaphase.display.planes(), source)
     QTest.keyRelease(hand.window.windowHandle(), Qt.Key.Key_U)
     assert sheet(hand) == altered != plain
 
