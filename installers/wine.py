@@ -91,6 +91,8 @@ def new_prefix() -> Iterator[None]:
     shutil.rmtree(HOME, ignore_errors=True)
     HOME.mkdir()
     inside("wineboot --init")
+    # The screen has no window manager, which Wine would leave a maximised window to.
+    inside(r"wine reg add 'HKCU\Software\Wine\X11 Driver' /v Managed /d N /f")
     shutil.copyfile(PYTHON / "ucrtbase.dll", DRIVE / "windows/system32/ucrtbase.dll")
     yield
     if "Karyodesk" in (PREFIX / "system.reg").read_text("utf-8"):
