@@ -8,6 +8,7 @@ and most of the chromosomes must then fall on each other, end for end.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from karyodesk.analysis.arrays import Array
@@ -93,9 +94,9 @@ _figures = lru_cache(maxsize=4096)(_Figures)
 
 def _moments(outline: Outline) -> tuple[complex, complex]:
     """Its centre, and the way from there to either end."""
-    points = outline.points @ np.array([1, 1j])
-    centre = points.mean()
-    return centre, np.sqrt(3 * ((points - centre) ** 2).mean())
+    m = cv2.moments(outline.mask.view(np.uint8))
+    centre = complex(outline.top + m["m01"] / m["m00"], outline.left + m["m10"] / m["m00"])
+    return centre, np.sqrt(3 * complex(m["mu02"] - m["mu20"], 2 * m["mu11"]) / m["m00"])
 
 
 def _coincide(marks: Array, others: Array, mine: Array, theirs: Array) -> bool:

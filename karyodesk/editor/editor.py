@@ -22,7 +22,7 @@ from karyodesk.editor.writer import DECODED_IMAGES, CaseWriter
 from karyodesk.model import edits
 from karyodesk.model.assay import Assay
 from karyodesk.model.case import USUAL, Case, Cell, Method
-from karyodesk.model.checks import Check, before_signing, of_case, removed
+from karyodesk.model.checks import Check, before_signing, removed
 from karyodesk.model.checks.identity import is_named
 from karyodesk.model.edits import EditError
 from karyodesk.model.notice import Notice
@@ -52,7 +52,6 @@ class Editor:
         self.person = ""  # the name that gestures carry
         self.needs_person = False  # the lab has a list of people, and one of them must be at work
         self._content: tuple[Case, Content] | None = None
-        self._checks: tuple[Case, tuple[Check, ...]] | None = None
         self.other_cases = OtherCases()
         self._survey = lru_cache(DECODED_IMAGES)(lambda digest: survey(itself.pixels(digest)))
         self._load(file)
@@ -230,9 +229,7 @@ class Editor:
 
     def checks(self, laboratory: str) -> tuple[Check, ...]:
         """Before signing under that letterhead, with the other cases as they were at the last look."""
-        if not self._checks or self._checks[0] is not self.case:
-            self._checks = self.case, of_case(self.case)
-        return before_signing(self.case, self._checks[1], laboratory, self.other_cases.found)
+        return before_signing(self.case, laboratory, self.other_cases.found)
 
     def require_settled(self, laboratory: str) -> None:
         """Looks at the other cases anew, and raises EditError while any check is open."""

@@ -107,7 +107,8 @@ class Canvas(QWidget):
         return dragging
 
     def refresh_cursor(self) -> None:
-        self.setCursor(self.cursor_at(QPointF(self.mapFromGlobal(QCursor.pos()))))
+        if self.underMouse():  # or else the pointer's first move here does it
+            self.setCursor(self.cursor_at(QPointF(self.mapFromGlobal(QCursor.pos()))))
 
     def redraw(self) -> None:
         self._still = (None, self._still[1])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 from karyodesk.iscn.cell import Held, cell_karyotype, differences, expected_sex, ploidy_of
 from karyodesk.iscn.complement import Chromosome, products, replaced
@@ -105,11 +106,15 @@ class Population:
         """The patterns that enough cells show."""
         shared = [p for p, size in Counter(self.clonal.values()).items() if size >= CELLS_FOR_A_GAIN]
 
+        @cache
+        def rivals(pattern: Pattern) -> list[Held]:
+            whole = self._held[pattern]
+            others = (self._held[other] for other in shared if other.ploidy == pattern.ploidy)
+            return [theirs for theirs in others if theirs != whole and theirs.total() <= whole.total()]
+
         def shows(cell: Held, pattern: Pattern) -> bool:
             """A 45,X cell beside 46,X,r(X) ones may as well have lost the ring, and so shows no 46,XX."""
-            whole = self._held[pattern]
-            rivals = (self._held[other] for other in shared if other.ploidy == pattern.ploidy)
-            return not any(cell <= theirs != whole and theirs.total() <= whole.total() for theirs in rivals)
+            return not any(cell <= theirs for theirs in rivals(pattern))
 
         sizes = Counter(pattern for name, pattern in self.clonal.items() if shows(self._cells[name], pattern))
         kept: list[Pattern] = []

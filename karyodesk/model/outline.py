@@ -72,7 +72,8 @@ class Outline:
     @property
     def points(self) -> NDArray[np.intp]:
         """The row and column of each of its pixels in the image."""
-        return np.asarray(np.argwhere(self.mask) + np.array([self.top, self.left]))
+        rows, columns = np.divmod(np.flatnonzero(self.mask), self.width)  # quicker than `argwhere`
+        return np.column_stack([rows + self.top, columns + self.left])
 
     def within(self, top: int, left: int, height: int, width: int) -> Mask:
         """The mask as seen through another box."""

@@ -22,6 +22,7 @@ STEPS = 48  # in the whole range, in which the levels move, so that most edits l
 CURVE_STEPS = 4000  # in the span; a table that fine is off by less than a tenth of a grey level
 PIXELS_ACROSS = 84  # a chromosome is resampled to about this width, which is 200 to 300 dpi on the sheet
 SURROUND = 4  # source pixels of background looked at around an outline
+MEASURED = 2500  # of a chromosome's pixels tell its range as well as any more
 RIM = 0.3  # of a chromosome's half width; it fades into the background there, and shows no bands
 
 
@@ -51,6 +52,8 @@ class Levels:
 
 def measure(pixels: Pixels, outline: Outline, dark_field: bool) -> Staining:
     patch, mask = _patch(pixels, outline, SURROUND)
+    step = max(math.isqrt(outline.area // MEASURED), 1)
+    patch, mask = patch[::step, ::step].astype(np.float32), np.ascontiguousarray(mask[::step, ::step])
     around = patch[mask if mask.all() else ~mask]
     # Neighbours lie in the surround too, so lean towards its emptier side.
     # By rank: `np.percentile` takes four times as long, and this runs for every chromosome of a new cell.
@@ -79,8 +82,10 @@ def agree(stainings: list[Staining], dark_field: bool) -> Levels:
     return Levels(tuple(blank.tolist()), sign * span, (palest, palest + share * (1 - palest)))
 
 
-def enlargement(typical: float, shown: float) -> int:
+def enlargement(typical: float, shown: float) -> float:
     """Enough for print, but no more than a screen can show at `shown` of its pixels a source pixel."""
+    if 0 < shown <= 0.5:
+        return 1 / int(1 / shown)
     return math.ceil(min(max(round(PIXELS_ACROSS / typical), 1), 6, max(shown - 0.25, 1)))
 
 
@@ -99,17 +104,19 @@ def cut_out(
     levels: Levels,
     tone: Tone,
     typical: float,
-    zoom: int,
+    zoom: float,
 ) -> NDArray[np.uint8]:
     """RGBA that covers `transform.extent`. `typical` is the width of the cell's chromosomes.
 
     Straightening, rotation and enlargement are one bicubic resampling; nothing is painted.
     """
-    pad = 3
-    patch, mask = _patch(pixels, outline, pad)
+    step = max(round(1 / zoom), 1)
+    pad = 3 * step
+    patch, mask = (_binned(part, step) for part in _patch(pixels, outline, pad))
+    patch, mask = np.atleast_3d(patch), mask >= 0.5
     stain = levels.stain(patch)
     if tone.enhancement:
-        stain = enhance_bands(stain, typical, tone.enhancement, mask)
+        stain = enhance_bands(stain, typical / step, tone.enhancement, mask)
     on_black = (levels.span > 0) != tone.inverted
     shade = stain if on_black else 1 - stain
     if tone.contrast or tone.brightness:
@@ -123,8 +130,10 @@ def cut_out(
     width, height = math.ceil(extent.width * zoom), math.ceil(extent.height * zoom)
     x, y = (np.arange(width) + 0.5) * extent.width / width, (np.arange(height) + 0.5) * extent.height / height
     rows, columns = transform.sources(x.astype(np.float32), y.astype(np.float32)[:, None])
-    rows = (rows - max(outline.top - pad, 0)).astype(np.float32)
-    columns = (columns - max(outline.left - pad, 0)).astype(np.float32)
+    rows, columns = (
+        ((places - max(first - pad, 0) + 0.5) / step - 0.5).astype(np.float32)
+        for places, first in ((rows, outline.top), (columns, outline.left))
+    )
 
     def warp(plane: Pixels, method: int, border: int) -> Pixels:
         return cv2.remap(plane, columns, rows, method, borderMode=border)
@@ -135,15 +144,21 @@ def cut_out(
     alpha = np.clip((cover - 0.3) * (255 / 0.35), 0, 255).astype(np.uint8)
     colour = np.clip(np.atleast_3d(shade) + 0.5, 0, 255).astype(np.uint8)
     np.copyto(colour, 0 if on_black else 255, where=alpha[..., None] == 0)
-    return np.dstack([colour] * (3 // colour.shape[2]) + [alpha])
+    rgba = cv2.cvtColor(colour, cv2.COLOR_GRAY2RGBA if colour.shape[2] == 1 else cv2.COLOR_RGB2RGBA)
+    rgba[..., 3] = alpha
+    return np.asarray(rgba, np.uint8)
+
+
+def _binned(values: Pixels, step: int) -> Pixels:
+    return cv2.resize(values.astype(np.float32), None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
 
 
 def _blur(planes: Pixels, sigma: float) -> Pixels:
     return np.atleast_3d(cv2.GaussianBlur(planes, (7, 7), sigma))
 
 
-def _patch(pixels: Pixels, outline: Outline, pad: int) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+def _patch(pixels: Pixels, outline: Outline, pad: int) -> tuple[Pixels, NDArray[np.bool_]]:
     """The outline's box and a margin, as (H, W, channels), and the outline within it."""
     top, left = max(outline.top - pad, 0), max(outline.left - pad, 0)
-    patch = np.atleast_3d(pixels[top : outline.bottom + pad, left : outline.right + pad]).astype(np.float32)
+    patch = np.atleast_3d(pixels[top : outline.bottom + pad, left : outline.right + pad])
     return patch, outline.within(top, left, patch.shape[0], patch.shape[1])

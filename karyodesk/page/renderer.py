@@ -88,7 +88,7 @@ class Renderer:
             levels: cutout.Levels,
             tone: Tone,
             typical: float,
-            zoom: int,
+            zoom: float,
         ) -> QImage:
             rgba = cutout.cut_out(pixels(image), outline, transform, levels, tone, typical, zoom)
             height, width, _ = rgba.shape
@@ -171,7 +171,7 @@ def _remembering(pixels_of: Callable[[str], Pixels], kept: dict[str, Pixels]) ->
     return pixels
 
 
-def _look(cell: Cell, shown: float) -> tuple[Tone, float, int]:
+def _look(cell: Cell, shown: float) -> tuple[Tone, float, float]:
     typical = typical_width(cell)
     return as_shown(cell, cell.images[0].digest)[1].tone, typical, cutout.enlargement(typical, shown)
 

@@ -13,10 +13,9 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import pydantic.errors  # noqa: F401  after Qt, whose import hook looks into it, StrictStr fails without this
-from filelock import Timeout
 from pydantic import StrictStr, TypeAdapter
 from pydantic_core import from_json, to_json
 
@@ -33,7 +32,7 @@ from karyodesk.storage.case_file_assays import (
 )
 from karyodesk.storage.case_file_cells import decode, encode
 from karyodesk.storage.case_file_reports import Verification
-from karyodesk.storage.case_lock import holder, writer_lock
+from karyodesk.storage.case_lock import Refusal, claim
 
 SUFFIX = ".karyo"
 COPIED_PAGES = 1024  # in one step
@@ -104,7 +103,7 @@ class CaseFile:
             if refusal := case_format.refusal(self.path):
                 raise CaseFileError(f"{self.path.name} {refusal}.")
             case_format.check_journal(self.path)
-            refused = _Refusal("it was opened read-only") if read_only else _claim(self.path, held)
+            refused = Refusal("it was opened read-only") if read_only else claim(self.path, held)
             self.read_only, self.in_use = refused
             if self.read_only and not (read_only or or_view):
                 raise WriteError(self.path, self.read_only)
@@ -343,7 +342,10 @@ class CaseFile:
             cell = decode(rows[0][0], self._shapes)
             if cell.id != cell_id:
                 raise ValueError("it is another cell's")
-            return cell
+        gc.collect(
+            0
+        )  # its many tuples of numbers leave the search for good, while they are still in the cache
+        return cell
 
     def _shapes(self, digests: list[str]) -> dict[str, bytes]:
         """In one query, since each takes a lock, which on a share is a trip over the network."""
@@ -369,28 +371,9 @@ class CaseFile:
             raise CaseFileError(f"{self.path.name} could not be {verb}: {cause_of(error)}.") from error
 
 
-class _Refusal(NamedTuple):
-    why: str = ""  # the case cannot be written, if it cannot
-    in_use: bool = False  # by another writer, and so worth waiting for
-
-
-def _claim(path: Path, held: ExitStack) -> _Refusal:
-    """Takes the writer's lock, or returns why the case cannot be written."""
-    # Some accounts may write whatever a file's mode says.
-    if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
-        return _Refusal("the file is read-only")
-    try:
-        held.enter_context(writer_lock(path))
-    except Timeout:
-        return _Refusal(f"it is already open, by {holder(path)}", in_use=True)
-    except OSError as error:
-        return _Refusal(f"its folder cannot be written to ({cause_of(error)})")
-    return _Refusal()
-
-
 @contextmanager
 def _no_collection() -> Iterator[None]:
-    """Cells hold no cycles, and searching them for garbage as they pile up takes as long as reading them."""
+    """Cells hold no cycles, and searching all of them for garbage as they pile up outlasts the reading."""
     gc.disable()
     try:
         yield

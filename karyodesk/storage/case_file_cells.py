@@ -13,14 +13,20 @@ from karyodesk.model import findings, sizes
 from karyodesk.model.case import LABELS, Cell, Chromosome
 from karyodesk.model.edits import EditError
 from karyodesk.model.groups import GROUPS
+from karyodesk.model.outline import Outline
+from karyodesk.model.proposal import Axis, Proposal, Reading
 from karyodesk.model.same import Same
 from karyodesk.storage import old_sentences
 from karyodesk.storage.case_file_assays import flatten, gather_cell
 from karyodesk.storage.case_format import JSON
 
 _CELLS = TypeAdapter(list[Cell], config=JSON)
-_SHAPE = ("outline", "axis", "reading")
+_SHAPE = "outline", "axis", "reading"
 _BULKY = {"chromosomes": _SHAPE, "set_aside": _SHAPE, "alternatives": ("proposals",)}
+_PARTS: dict[tuple[str, ...], TypeAdapter[Any]] = {
+    _SHAPE: TypeAdapter(tuple[Outline, Axis, Reading | None], config=JSON),
+    ("proposals",): TypeAdapter(tuple[tuple[Proposal, ...]], config=JSON),
+}
 
 
 def encode(cell: Cell) -> tuple[str, dict[str, str]]:
@@ -35,13 +41,18 @@ def encode(cell: Cell) -> tuple[str, dict[str, str]]:
 
 @lru_cache(maxsize=128)  # one key on the bench ticks twenty cells, and changes none of their chromosomes
 def _encoded(group: str, members: Same[Any]) -> tuple[list[dict[str, Any]], dict[str, str]]:
-    [record] = _CELLS.dump_python([Cell(0, "", (), **{group: members.value})], mode="json")
-    shapes = {}
-    for member in record[group]:
-        shape = to_json({key: member.pop(key) for key in _BULKY[group]})
-        member["shape"] = _digest(shape)
-        shapes[member["shape"]] = shape.decode()
-    return record[group], shapes
+    keys, cell = _BULKY[group], Cell(0, "", (), **{group: members.value})
+    [record] = _CELLS.dump_python([cell], mode="json", exclude={0: {group: {"__all__": set(keys)}}})
+    shapes = [_shape(keys, *(Same(getattr(member, key)) for key in keys)) for member in members.value]
+    named = [rest | {"shape": digest} for rest, (digest, _) in zip(record[group], shapes, strict=True)]
+    return named, dict(shapes)
+
+
+@lru_cache(maxsize=512)  # a gesture changes one or two of a cell's
+def _shape(keys: tuple[str, ...], *parts: Same[Any]) -> tuple[str, str]:
+    values = _PARTS[keys].dump_python(tuple(part.value for part in parts), mode="json")
+    text = to_json(dict(zip(keys, values, strict=True)))
+    return _digest(text), text.decode()
 
 
 def decode(text: str, shapes: Callable[[list[str]], dict[str, bytes]]) -> Cell:

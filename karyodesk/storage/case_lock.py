@@ -1,15 +1,38 @@
 """One writer a case, and a note beside the lock that tells the others who that is."""
 
 import getpass
+import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
+
+from karyodesk.storage.case_faults import cause_of
 
 LONGEST_NOTE = 200
+
+
+class Refusal(NamedTuple):
+    why: str = ""  # the case cannot be written, if it cannot
+    in_use: bool = False  # by another writer, and so worth waiting for
+
+
+def claim(path: Path, held: ExitStack) -> Refusal:
+    """Takes the writer's lock, or returns why the case cannot be written."""
+    # Some accounts may write whatever a file's mode says.
+    if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        return Refusal("the file is read-only")
+    try:
+        held.enter_context(writer_lock(path))
+    except Timeout:
+        return Refusal(f"it is already open, by {holder(path)}", in_use=True)
+    except OSError as error:
+        return Refusal(f"its folder cannot be written to ({cause_of(error)})")
+    return Refusal()
 
 
 @contextmanager

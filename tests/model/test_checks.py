@@ -36,6 +36,11 @@ def left(case):
     return [check for check in checks.of_case(case) if check.is_open]
 
 
+def kinds_beside(case, elsewhere):
+    own = checks.of_case(case)
+    return [check.kind for check in checks.before_signing(case, "Laboratory", elsewhere) if check not in own]
+
+
 def kinds(case):
     return [check.kind for check in left(case)]
 
@@ -375,8 +380,7 @@ def test_a_transplant_is_asked_about_and_written_with_the_recipient_first():
 def test_a_specimen_number_in_another_patients_case_is_raised(theirs, raised):
     case = study(reviewed(), patient="Test Pätient", patient_id="1", specimen_id="BM 24-001")
     elsewhere = Elsewhere((OtherCase("other.karyo", Record(specimen_id="bm24/001", **theirs), (1,)),))
-    found = checks.before_signing(case, (), "Laboratory", elsewhere)
-    assert [check.kind for check in found] == ["image_elsewhere", "specimen_elsewhere"] * raised
+    assert kinds_beside(case, elsewhere) == ["image_elsewhere", "specimen_elsewhere"] * raised
 
 
 @pytest.mark.parametrize(
@@ -391,10 +395,8 @@ def test_a_specimen_number_in_another_patients_case_is_raised(theirs, raised):
 )
 def test_a_cell_in_a_nameless_case_or_in_the_patients_earlier_study_is_raised(theirs, raised):
     case = study(reviewed(), specimen_id="BM 1", collected=date(2020, 1, 1))
-    found = checks.before_signing(
-        case, (), "Laboratory", Elsewhere((OtherCase("b", Record(**theirs), (1,)),))
-    )
-    assert [check.kind for check in found] == ["image_reused"] * raised
+    elsewhere = Elsewhere((OtherCase("b", Record(**theirs), (1,)),))
+    assert kinds_beside(case, elsewhere) == ["image_reused"] * raised
 
 
 @pytest.mark.parametrize(
@@ -428,7 +430,7 @@ def test_a_dose_needs_enough_cells(cells, dicentrics, kind):
 
 def test_a_report_needs_a_patient_a_laboratory_and_an_interpretation():
     case = study(reviewed(), patient=" ", interpretation=" - ")
-    found = checks.before_signing(case, checks.of_case(case), " ", Elsewhere())
+    found = checks.before_signing(case, " ", Elsewhere())
     assert [(c.kind, c.reasons) for c in found] == [
         ("no_patient", ()),
         ("no_interpretation", ()),

@@ -10,7 +10,7 @@ import pytest
 
 from karyodesk.editor.editor import Editor
 from karyodesk.model import edits
-from karyodesk.storage import case_file, case_format
+from karyodesk.storage import case_file, case_format, case_lock
 from karyodesk.storage.case_file import CaseFile, CaseFileError
 from tests import signers, standin
 from tests.formats.reading import unpack
@@ -190,8 +190,8 @@ def test_what_comes_beside_a_strangers_case_touches_no_other_file(editor, tmp_pa
 
 
 def test_a_writer_that_got_past_the_lock_does_not_overwrite_the_other(editor, monkeypatch, tmp_path):
-    lock = case_file.writer_lock
-    monkeypatch.setattr(case_file, "writer_lock", lambda _: lock(tmp_path / "elsewhere"))
+    lock = case_lock.writer_lock
+    monkeypatch.setattr(case_lock, "writer_lock", lambda _: lock(tmp_path / "elsewhere"))
     with Editor.open(editor.path) as other:
         other.edit(1, "Accept all", accept_all)
     with pytest.raises(CaseFileError, match="another program"):

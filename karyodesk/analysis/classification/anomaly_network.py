@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -52,7 +53,7 @@ class AnomalyNetwork(StripNetwork):
 
 @torch.inference_mode()
 def read_features(
-    network: AnomalyNetwork, strips: Strips, proposals: Sequence[Proposal], *, reverse: bool
+    network: AnomalyNetwork, models: Path, strips: Strips, proposals: Sequence[Proposal], *, reverse: bool
 ) -> list[Reading]:
     """Their readings, ready to be compared with their homologues'."""
     if not proposals:
@@ -62,6 +63,6 @@ def read_features(
     with half_precision():
         features, _, odd = network(images, sizes, beside(network, np.array(reverse)))
     return [
-        replace(p.reading, features=comparison.stored(row), odd_span=odd_span(rows))
+        replace(p.reading, features=comparison.stored(row, models), odd_span=odd_span(rows))
         for p, row, rows in zip(proposals, features.cpu().numpy(), odd.sigmoid().cpu().numpy(), strict=False)
     ]

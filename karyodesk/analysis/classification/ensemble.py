@@ -14,6 +14,7 @@ class Ensemble:
     strips: ClassifierNetwork
     axis_free: AxisFreeNetwork
     anomaly: AnomalyNetwork
+    models: Path  # the folder that they came from
     # A lab profile of format 1 taught the strips alone, and taught them any stain as it came.
     strips_alone: bool = False
 
@@ -23,4 +24,5 @@ class Ensemble:
             load_weights(ClassifierNetwork(), models / "classifier").to(device()),
             load_weights(AxisFreeNetwork(), models / "axis-free").to(device()),
             load_weights(AnomalyNetwork(), models / "anomaly").to(device()),
+            models,
         )

@@ -85,7 +85,10 @@ class Reader:
     def with_features(self, proposals: Sequence[Proposal]) -> tuple[Proposal, ...]:
         """Ready to be compared with their homologues. A ring is known by its shape, and needs none."""
         asked = [p for p in proposals if p.reading.rearranged < 1]
-        found = read_features(self._ensemble.anomaly, self.strips, asked, reverse=self._told == "R")
+        ensemble = self._ensemble
+        found = read_features(
+            ensemble.anomaly, ensemble.models, self.strips, asked, reverse=self._told == "R"
+        )
         read = {p.outline: reading for p, reading in zip(asked, found, strict=True)}
         return tuple(replace(p, reading=read.get(p.outline, p.reading)) for p in proposals)
 

@@ -17,8 +17,8 @@ _BACKGROUND_WIDTHS = 10
 
 def centre(outline: Outline) -> Point:
     """One of its own pixels, which the middle of a bent chromosome's box is not."""
-    row, column = outline.points[outline.area // 2].tolist()
-    return row, column
+    row, column = divmod(int(np.flatnonzero(outline.mask)[outline.area // 2]), outline.width)
+    return outline.top + row, outline.left + column
 
 
 def holds(region: Region, point: Point) -> bool:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
@@ -20,19 +21,21 @@ INPUTS = 2 * FEATURES + len(CLASSES) + 2  # its own, its homologue's, and the `c
 _USUAL_SCATTER = 0.05
 
 
-def stored(row: Array) -> Features:
-    return Features(_layers()[0], tuple(row.astype(float).round(2).tolist()))
+def stored(row: Array, models: Path) -> Features:
+    """Of the network in that folder."""
+    return Features(_layers(models)[0], tuple(row.astype(float).round(2).tolist()))
 
 
 def compared(readings: Sequence[Reading], labels: Sequence[str]) -> Array:
-    """The log odds that each is rearranged; NaN where the present weights have not read it."""
-    weights, layers = _layers()
+    """The log odds that each is rearranged; NaN where the shipped weights have not read it."""
+    weights, layers = _layers(MODELS)
     known = {i: r.features.values for i, r in enumerate(readings) if r.features.weights == weights}
     odds = np.full(len(readings), np.nan)
     if known:
         own = np.array(list(known.values()))
         classes = np.array([CLASSES.index(labels[i]) if labels[i] in CLASSES else -1 for i in known])
-        one, other = np.nonzero(homologous(classes) | np.diag(~homologous(classes).any(axis=1)))
+        pairs = homologous(classes)
+        one, other = np.nonzero(pairs | np.diag(~pairs.any(axis=1)))
         paired = one != other
         about = context(
             classes[one], paired, np.full(len(one), scatter(own[:, LEARNED] / SIZE_GAIN, classes))
@@ -59,9 +62,9 @@ def homologous(classes: Array) -> Array:
 
 
 @cache
-def _layers() -> tuple[int, Perceptron]:
+def _layers(models: Path) -> tuple[int, Perceptron]:
     """With a checksum, since features mean nothing to other weights."""
-    with safe_open(MODELS / "anomaly" / "weights.safetensors", "numpy") as file:
+    with safe_open(models / "anomaly" / "weights.safetensors", "numpy") as file:
         hidden, output = (
             np.vstack([file.get_tensor(f"{name}.weight").T, file.get_tensor(f"{name}.bias")])
             for name in ("compare.0", "compare.2")

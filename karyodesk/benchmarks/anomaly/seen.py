@@ -9,6 +9,7 @@ from karyodesk.analysis.analyzer import Analyzer
 from karyodesk.analysis.arrays import Array
 from karyodesk.benchmarks import scoring
 from karyodesk.benchmarks.anomaly.splicing import Normal
+from karyodesk.benchmarks.retouch import as_grey
 from karyodesk.editor.proposals import proposed_cell
 from karyodesk.model.case import Cell
 from karyodesk.model.outline import Outline
@@ -27,7 +28,7 @@ class Seen:
         matches = scoring.matches(self.truth, coco.annotations(cell, pixels.shape))
         right = [cell.chromosomes[match.proposal] for match in matches if not match.faults]
         return (
-            np.atleast_3d(pixels).mean(axis=2).round().astype(np.uint8),
+            as_grey(pixels).round().astype(np.uint8),
             [(c.label, c.outline, c.axis[0]) for c in right],
             [c.outline for c in cell.chromosomes + cell.set_aside],
         )

@@ -26,7 +26,7 @@ from karyodesk.storage import images
 
 FORMATS = ("tif", "png", "jpg", "bmp", "webp", "czi", "nd2", "lif", "dcm")
 # The usual sizes.
-CELLS, FIELDS, NUCLEI, ORDERS, CAMERA = 20, 2, 30, 20, 2_000_000
+CELLS, FIELDS, NUCLEI, ORDERS, CAMERA = 20, 2, 30, 20, (1200, 1600)
 
 T = TypeVar("T")
 
@@ -59,11 +59,13 @@ class Inputs:
         )
 
     def fields(self) -> list[Path]:
-        """Two raw fields, each enlarged to so many times a usual camera's pixels."""
+        """Two spreads with so many times their pixels, each in a field of so many times a usual camera's."""
 
         def enlarge(source: Path, path: Path) -> None:
-            zoom = (CAMERA * self.times / (grey := _grey(source)).size) ** 0.5
-            tifffile.imwrite(path, cv2.resize(grey, None, fx=zoom, fy=zoom), compression="zlib")
+            zoom, grey = self.times**0.5, _grey(source)
+            margins = [(max(side - own, 0) // 2,) * 2 for side, own in zip(CAMERA, grey.shape, strict=True)]
+            field = np.pad(grey, margins, constant_values=np.median(grey))
+            tifffile.imwrite(path, cv2.resize(field, None, fx=zoom, fy=zoom), compression="zlib")
 
         return [self._made(f"field {n}.tif", partial(enlarge, self._fields()[n])) for n in range(2)]
 

@@ -52,6 +52,8 @@ class ImageCanvas(Canvas):
 
     def follow(self, change: Change) -> None:
         super().follow(change)
+        if change.turned:
+            self._tags = (None, {})
         if change.touches("tool"):
             self.refresh_cursor()
         # The marks make room for those of a way that is being previewed.
@@ -349,7 +351,7 @@ class ImageCanvas(Canvas):
     def _tags_of(self, chromosomes: Iterable[Chromosome]) -> list[Tag]:
         """Tags keep their places while the zoom does, so a gesture places only those of what it made."""
         cell, view, wanted = self.session.cell, self.view(), [(c.id, c.axis[0]) for c in chromosomes]
-        if (key := (self.session.editor, self.session.image, view.m11())) != self._tags[0]:
+        if (key := (self.session.image, view.m11())) != self._tags[0]:
             self._tags = (key, {})
         if cell and not self._tags[1].keys() >= set(wanted):
             shown = self._in_sight(cell.chromosomes + cell.set_aside)

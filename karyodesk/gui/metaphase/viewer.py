@@ -1,10 +1,13 @@
 """The one adapter that knows napari: an image under a camera. Marks and the mouse belong to a canvas."""
 
 import math
+from collections.abc import Iterator
+from functools import cached_property
 
 import cv2
 import numpy as np
 from napari.components import ViewerModel
+from napari.layers import Image
 from napari.qt import QtViewer
 from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
@@ -33,9 +36,7 @@ class ImageViewer(QWidget):
         self._display: Display | None = None
         self._part = QRect()  # of the image, which the layer holds
         self._corner, self._step = QPointF(), 1  # of the layer's first pixel, and from each to the next
-        model = ViewerModel()
-        # One layer for good: adding and removing layers is slow, and can crash the next paint.
-        self._layer = model.add_image(np.zeros((2, 2, 3), np.uint8), rgb=True, interpolation2d="linear")
+        self._model = model = ViewerModel()
         self._canvas, self._camera = model.canvas, model.scene.camera
         self._camera.events.zoom.connect(self._on_camera)
         self._camera.events.center.connect(self._on_camera)
@@ -48,13 +49,21 @@ class ImageViewer(QWidget):
         self._qt_viewer.dims.hide()
         self._qt_viewer.widget(0).layout().setContentsMargins(0, 0, 0, 0)
         _fill(self, self._qt_viewer)
-        self.show_image(None)
+        self._canvas.background_color_override = THEME.backdrop
 
-    def warm_up(self) -> None:
-        """Out of sight, since the first frame takes several times as long as any other."""
+    @cached_property
+    def _layer(self) -> Image:
+        """One for good: adding and removing layers is slow, and can crash the next paint."""
+        ground = np.zeros((2, 2, 3), np.uint8)
+        return self._model.add_image(ground, rgb=True, interpolation2d="linear", visible=False)
+
+    def warm_up(self) -> Iterator[object]:
+        """In steps and out of sight, since the first frame takes several times as long as any other."""
+        yield self._layer
         self._layer.visible = True
-        self._surface.grab()
+        frame = self._surface.grab()
         self._layer.visible = False
+        yield frame
 
     def cover(self, canvas: QWidget) -> None:
         """Lays a transparent widget over the image. Repainting it does not render the image again."""
@@ -93,8 +102,8 @@ class ImageViewer(QWidget):
         QTimer.singleShot(0, self, self._look_again)  # after napari has resized its own canvas
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and not self._layer.visible:
-            self.show_image(None)
+        if event.type() == QEvent.Type.PaletteChange and not self._display:
+            self._canvas.background_color_override = THEME.backdrop
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._qt_viewer.canvas.delete()

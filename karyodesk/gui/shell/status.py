@@ -64,8 +64,7 @@ class StatusBar(QStatusBar):
         session.message.connect(self._say)
         session.about_to_act.connect(self._say)
         session.watch(self._show, "case", "cell", "selection", "page", "tool")
-        # Setting the bar paints the whole window there and then, so it waits for a turn of its own.
-        session.progressed.connect(self._follow_work, Qt.ConnectionType.QueuedConnection)
+        session.progressed.connect(self._follow_work)
         self._follow_work()
 
     def _say(self, remark: str = "") -> None:

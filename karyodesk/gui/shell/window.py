@@ -120,7 +120,7 @@ class Window(QMainWindow):
         """Builds a case's screen after that thread, a part at a time, so that the worklist answers."""
         if (self._preloader and self._preloader.is_alive()) or QApplication.activeModalWidget():
             QTimer.singleShot(PREPARE_MS, self, self._prepare)
-        elif self.isVisible() and next(self._preparation, None):
+        elif self.isVisible() and next(self._preparation, None) is not None:
             QTimer.singleShot(1, self, self._prepare)
 
     def _missing_viewers(self) -> Iterator[ImageViewer]:
@@ -137,8 +137,7 @@ class Window(QMainWindow):
         yield self.case_screen
         self.case_screen.ensurePolished()
         for viewer in self._viewers:
-            viewer.warm_up()
-            yield viewer
+            yield from viewer.warm_up()
 
     def prepare_now(self) -> None:
         if self._preloader and self._preloader.is_alive():
@@ -245,6 +244,9 @@ class Window(QMainWindow):
         if self._screens.currentIndex() != int(bool(editor)):
             self._screens.setCurrentIndex(int(bool(editor)))
             screen.setFocus()
+            # Laying out a screen and drawing it each take several frames' time, so keys get a turn between.
+            self.setUpdatesEnabled(False)
+            QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
         name = ""
         if editor:
             unnamed = " (unnamed)" if self.user_data.is_unnamed(editor.path) else ""

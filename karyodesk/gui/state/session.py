@@ -48,7 +48,7 @@ class Session(QObject):
         super().__init__()
         self.state = ViewState()
         self.renderer: Renderer | None = None
-        self.density = 1.0  # the screen pixels a millimetre at which a karyogram was last drawn
+        self.density = 2.5  # the screen pixels a millimetre at which a karyogram was last drawn
         self._undelivered: deque[Change] = deque()
         self.engine = Dispatcher(self._results_ready.emit, analyzer, profile, self.engine_failed.emit)
         self._profile = catalogue.stamp(profile)

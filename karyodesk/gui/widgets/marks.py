@@ -56,7 +56,7 @@ def state_colour(chromosome: Chromosome) -> str:
 @lru_cache(maxsize=1024)
 def contour(outline: Outline) -> QPainterPath:
     """A smooth line just outside the outline, so that it hides no band; as (column, row)."""
-    fine, pad = 3 if outline.mask.size < 120**2 else 2, 3
+    fine, pad = 1 + (outline.area < 6000) + (outline.mask.size < 120**2), 3
     cover = cv2.GaussianBlur(np.pad(outline.mask, pad).astype(np.float32), (5, 5), 0.9)
     inside = cv2.resize(cover, None, fx=fine, fy=fine, interpolation=cv2.INTER_LINEAR) > 0.2
     path = QPainterPath()

@@ -1,7 +1,8 @@
 """All that stands between a case and its signature. Nothing else decides whether a report may be signed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, replace
+from functools import lru_cache
 
 from karyodesk.iscn.checker import read
 from karyodesk.iscn.clones import Summary
@@ -15,6 +16,7 @@ from karyodesk.model.checks.check import Check, about
 from karyodesk.model.edits import EditError
 from karyodesk.model.free_text import says_something
 from karyodesk.model.record import Counts, Record
+from karyodesk.model.same import Same
 from karyodesk.model.settlement import Reason, Settlement
 from karyodesk.model.status import counts, examined, is_analysed, is_karyotyping, owed
 from karyodesk.model.summary import summary
@@ -24,16 +26,19 @@ __all__ = ["Check", "before_signing", "of_case", "reopen", "settle"]
 
 def of_case(case: Case) -> tuple[Check, ...]:
     """Those that follow from the case alone, each with its settlement while that holds."""
-    return _with_settlements(_found(case), case.record)
+    return _of_case(Same(case))
 
 
-def before_signing(
-    case: Case, own: Sequence[Check], laboratory: str, elsewhere: identity.Elsewhere
-) -> tuple[Check, ...]:
-    """The case's `own` checks, with those that depend on the lab's other cases and on its letterhead."""
+@lru_cache(maxsize=1)  # the Result page, its list of checks and the report all ask
+def _of_case(case: Same[Case]) -> tuple[Check, ...]:
+    return _with_settlements(_found(case.value), case.value.record)
+
+
+def before_signing(case: Case, laboratory: str, elsewhere: identity.Elsewhere) -> tuple[Check, ...]:
+    """The case's own checks, with those that depend on the lab's other cases and on its letterhead."""
     unnamed = [] if laboratory.strip() else [about("no_laboratory")]
     found = *identity.other_cases(case, elsewhere), *earlier.checks(case, elsewhere.earlier)
-    return *_with_settlements(found, case.record), *own, *unnamed
+    return *_with_settlements(found, case.record), *of_case(case), *unnamed
 
 
 def settle(record: Record, check: Check, reason: Reason, note: str = "") -> Record:

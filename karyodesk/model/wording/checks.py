@@ -31,7 +31,7 @@ _SENTENCES: dict[Kind, str] = {
     "image_reused": "A case that may be of another specimen also holds {cells} of this one.",
     "specimen_elsewhere": "Another patient's case has the same specimen number.",
     "folder_unread": "A folder of cases cannot be read, so this case was not compared with them.",
-    "patient_sex": "The patient's sex does not fit {term}. Is this their sample?",
+    "patient_sex": "The patient's sex does not fit their sex chromosomes. Is this their sample?",
     "other_sex": "The case has cells of both sexes: {cells} with {term}. Was there a transplant?",
     "same_cell": "These are images of the same cell, which counts once.",
     "same_cell_differs": "Images of one cell give {terms}. Correct or exclude the wrong one.",
