@@ -132,6 +132,7 @@ def compose(case: Case) -> Content:
     # Proposals are shown only while there is nothing else, and then the report cannot be signed.
     shown = _typical(analysed, found) or [c for c in case.cells if c.chromosomes and not c.excluded]
     failed = bool(case.record.failure)
+    resting = [*([] if failed else shown), *(c for c in whole.cells if status(c) or not karyotyping)]
     return Content(
         replace(case.record, routing=Routing(), review=()),
         found.karyotype,
@@ -150,7 +151,7 @@ def compose(case: Case) -> Content:
         found.non_clonal,
         tuple(check for check in checks if check.settlement),
         marks=True,
-        models=tuple(sorted({c.model for c in whole.cells if c.model and (status(c) or not karyotyping)})),
+        models=tuple(sorted({c.model for c in resting if c.model})),
     )
 
 

@@ -102,7 +102,7 @@ class Renderer:
         self._agree, self._picture = agree, picture
 
     def draw_field(self, painter: QPainter, cell: Cell, layout: Layout, density: float = math.inf) -> None:
-        """On a painter whose unit is the millimetre. On a screen, `density` is its pixels a millimetre."""
+        """On a painter whose unit is the millimetre. No picture is much finer than `density` dots to one."""
         if on_black(cell):
             painter.fillRect(rectangle(layout.field), DARK_FIELD)
         for slot in layout.slots:

@@ -12,6 +12,7 @@ from karyodesk.model.wording.cells import in_words
 from karyodesk.model.wording.origin import place
 from karyodesk.page import flow, partial
 from karyodesk.page.display import Display, as_shown
+from karyodesk.page.export import DPI, MM_AN_INCH
 from karyodesk.page.flow import HEADING, LABEL, STRONG, WARNING, Block, row
 from karyodesk.page.geometry import Box
 from karyodesk.page.layout import FIELD, FOOTER, lay_out, typical_width
@@ -71,7 +72,7 @@ def karyogram(
         painter.translate(left, 0)
         painter.scale(scale, scale)
         painter.translate(-FIELD.left, -FIELD.top)
-        renderer.draw_field(painter, cell, layout)
+        renderer.draw_field(painter, cell, layout, scale * DPI / MM_AN_INCH)
 
     notes = "".join(note.text for c in cell.chromosomes for note in c.pose.notes)
     return [*caption, Block(tall + bar, paint, text=notes)]

@@ -20,6 +20,8 @@ TEST_DATA = {"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "co
 ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
 INTERPRETATIONS = "http://terminology.hl7.org/CodeSystem/v3-ObservationInterpretation"
 
+_PDF, _PIECE = "<pdf>", 3 * 2**18  # what stands in for it, and bytes that encode with no padding
+
 
 def diagnostic_report(report: Report, pdf: bytes, revisions: Sequence[Report], lab: ResultsOut) -> bytes:
     """`revisions` are its case's. A draft has no identifier, so that it never replaces a signed report."""
@@ -99,12 +101,13 @@ def diagnostic_report(report: Report, pdf: bytes, revisions: Sequence[Report], l
         "result": [{"reference": f"#{observation['id']}"} for observation in observations],
         "conclusion": "\n\n".join(filter(None, conclusion)),
         "conclusionCode": [{"text": "No result" if record.failure else ""}],
-        "presentedForm": [
-            {"contentType": "application/pdf", "title": report.title, "data": base64.b64encode(pdf).decode()}
-        ],
+        "presentedForm": [{"contentType": "application/pdf", "title": report.title, "data": _PDF}],
     }
     text = json.dumps(_pruned(resource), indent=2, ensure_ascii=False, default=lambda day: day.isoformat())
-    return text.encode()
+    # The PDF comes last. Encoding a long one in one piece would hold every other thread.
+    before, _, after = text.encode().rpartition(_PDF.encode())
+    pieces = (base64.b64encode(pdf[at : at + _PIECE]) for at in range(0, len(pdf), _PIECE))
+    return b"".join([before, *pieces, after])
 
 
 def _observations(report: Report) -> list[Json]:

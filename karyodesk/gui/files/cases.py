@@ -25,6 +25,7 @@ from karyodesk.gui.widgets.waiting import wait
 from karyodesk.model.assay import Assay, assay_of
 from karyodesk.model.case import Case
 from karyodesk.model.matching import cases_of_folder, names_specimen
+from karyodesk.model.summary import summary
 from karyodesk.model.worklist import Details, Entry
 from karyodesk.page.renderer import Renderer
 from karyodesk.phrases import counted
@@ -346,5 +347,6 @@ def _opened(path: Path, density: float) -> tuple[Editor, Renderer]:
     """With the slow part of showing it done."""
     editor = Editor.open_or_view(path)
     editor.signatures.prepare()
+    summary(editor.case)  # for the first gesture
     prepare(renderer := Renderer(editor.pixels), resolve(ViewState(), ViewState(editor)).after.cell, density)
     return editor, renderer

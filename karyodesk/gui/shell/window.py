@@ -28,6 +28,7 @@ from karyodesk.gui.review.navigator import ReviewNavigator
 from karyodesk.gui.shell import garbage, loading
 from karyodesk.gui.shell.case_screen import CaseScreen
 from karyodesk.gui.shell.error_handler import ErrorHandler
+from karyodesk.gui.shell.pacing import Pacing
 from karyodesk.gui.shell.status import StatusBar
 from karyodesk.gui.start.start_screen import StartScreen
 from karyodesk.gui.state import posing
@@ -60,6 +61,7 @@ class Window(QMainWindow):
         self.session.show(theme=self.preferences.theme, hidden_panes=self.preferences.hidden_panes)
         self.session.watch(lambda _: self._apply_theme(), "theme")
         self._apply_theme()
+        Pacing(self, self.session)
         self.staff = Staff(self.session, user_data, self.preferences)
         self.teaching = Teaching(self.session, user_data)
         self.background_teaching = BackgroundTeaching(
@@ -244,9 +246,6 @@ class Window(QMainWindow):
         if self._screens.currentIndex() != int(bool(editor)):
             self._screens.setCurrentIndex(int(bool(editor)))
             screen.setFocus()
-            # Laying out a screen and drawing it each take several frames' time, so keys get a turn between.
-            self.setUpdatesEnabled(False)
-            QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
         name = ""
         if editor:
             unnamed = " (unnamed)" if self.user_data.is_unnamed(editor.path) else ""
