@@ -1,6 +1,8 @@
 """The FHIR report, as an independent library reads it. R4B is the nearest release that it has."""
 
+import base64
 import json
+import random
 from dataclasses import replace
 from datetime import date
 
@@ -104,3 +106,11 @@ def test_the_revisions_of_released_formats_share_an_identifier(tmp_path, version
     with Editor.open(unpack(version, tmp_path) / "case.karyo", read_only=True) as editor:
         identifiers = [exported(editor, report)[0]["identifier"] for report in editor.signatures.revisions]
     assert identifiers == [identifiers[0]] * len(identifiers)
+
+
+def test_a_long_pdf_arrives_whole_whatever_the_text_says(editor):
+    write(editor, interpretation="See the <pdf>.")
+    pdf = random.Random(0).randbytes(2_000_001)
+    found = json.loads(diagnostic_report(editor.signatures.current(LETTERHEAD), pdf, [], LAB))
+    assert base64.b64decode(found["presentedForm"][0]["data"], validate=True) == pdf
+    assert "See the <pdf>." in found["conclusion"]

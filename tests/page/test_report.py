@@ -83,3 +83,8 @@ def test_only_the_chosen_pages_are_printed(qapp):
 
     [page] = printed.pages(export.pdf("", pages.layout, second))
     assert f"Page 2 of {len(pages)}" in page
+
+
+def test_a_draft_names_the_model_of_the_proposals_that_it_shows():
+    proposed = replace(drawn_cell()[0], model="model 1")
+    assert proposed.unreviewed and compose(Case((proposed,))).models == ("model 1",)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -12,6 +13,7 @@ from karyodesk.iscn import bands
 from karyodesk.model import arrows, findings
 from karyodesk.model.case import ASPECTS, Case
 from karyodesk.model.edits import fraction_along
+from karyodesk.model.outline import Outline
 from karyodesk.model.presentation import Note, View
 from karyodesk.model.record import Record
 from karyodesk.model.report import Letterhead, Report, compose
@@ -64,6 +66,23 @@ def test_dull_bands_take_the_range_of_greys_and_keep_their_order():
     assert printed(90) < 25 and 195 < printed(150) < 225
     shades = [printed(source) for source in range(70, 230, 10)]
     assert shades == sorted(set(shades))  # neither a pale satellite nor a crossing is cut off
+
+
+@pytest.mark.parametrize("step", [2, 3])
+def test_a_chromosome_that_is_shown_small_keeps_its_bands_in_their_places(step):
+    rows, columns = np.ogrid[:400, :120]
+    mask = (abs(columns - 60) < 24) & (abs(rows - 200) < 149)
+    pixels = np.where(mask, 120 + 60 * np.sin(rows / 6), 230).astype(np.uint8)
+    outline = Outline.from_mask(mask)
+    transform = upright_transform(outline, ((52, 60), (348, 60)))
+    levels = cutout.agree([cutout.measure(pixels, outline, False)], False)
+    full, small = (
+        cutout.cut_out(pixels, outline, transform, levels, View().tone, 47, cutout.enlargement(47, shown))
+        for shown in (1, 1 / step)
+    )
+    assert len(small) == pytest.approx(len(full) / step, abs=1)
+    expected = cv2.resize(full, small.shape[1::-1], interpolation=cv2.INTER_AREA)
+    assert abs(small.astype(int) - expected)[3:-3, 3:-3].max() <= 6
 
 
 @pytest.mark.parametrize(

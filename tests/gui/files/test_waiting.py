@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication
 from karyodesk import progress
 from karyodesk.editor import review
 from karyodesk.editor.editor import Editor
+from karyodesk.gui.state import session
 from karyodesk.gui.widgets import waiting
 from karyodesk.model.report import Letterhead
 from karyodesk.page.report import Pages
-from karyodesk.storage import case_file
+from karyodesk.storage import case_file, images
 from karyodesk.storage.lab_file import LabFile
 from tests import signers, standin
 from tests.gui.hand import cancelling
@@ -100,3 +101,24 @@ def test_the_preview_scrolls_to_the_end_of_the_report(hand):
     hand.wait(lambda: preview.sheets.is_ready)
     hand.qtbot.wait(50)
     assert preview.sheets.height() == preview.sheets.heightForWidth(preview.sheets.width()) > preview.height()
+
+
+def test_another_thread_reads_a_large_image_and_the_next_cell(two, monkeypatch):
+    readers, decode = {}, images.decode
+
+    def noting(data):
+        readers[data] = threading.current_thread()
+        return decode(data)
+
+    two.drop(two.image("third.png", standin.CROWDED))
+    two.settle()
+    path = two.session.editor.path
+    two.window.cases.close()
+    monkeypatch.setattr(images, "decode", noting)
+    monkeypatch.setattr(session, "LARGE_FILE", 0)
+    two.window.cases.open_case(path)
+    two.click(two.row(two.window.workspace.cells, 2))
+    assert two.cell is two.session.state.order[2]
+    two.click(two.row(two.window.workspace.cells, 0))
+    two.wait(lambda: len(readers) == 3)
+    assert threading.main_thread() not in readers.values()
