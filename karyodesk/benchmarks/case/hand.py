@@ -37,7 +37,7 @@ class CountingHand(TimedHand):
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(folder)])
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(400, 300), Qt.DropAction.CopyAction, files, LEFT, PLAIN)
+            event = kind(QPoint(400, 300), Qt.DropAction.CopyAction, files, LEFT, PLAIN)
             QApplication.sendEvent(self.window.windowHandle(), event)
         self._count()
 

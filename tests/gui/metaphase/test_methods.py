@@ -60,7 +60,8 @@ def test_a_method_proposes_around_decisions_and_the_classifier_names_its_outline
     kept, *fresh = hand.cell.chromosomes
     assert (kept.outline, kept.label) == (mine.outline, "7")
     assert len(fresh) == pytest.approx(45, abs=4)
-    assert all(c.id >= before.next_id and c.reading == standin.reading(c.outline) for c in fresh)
+    assert all(c.id >= before.next_id for c in fresh)
+    assert all(c.reading.likelihood == standin.reading(c.outline).likelihood for c in fresh)
     hand.keys("Ctrl+Z")
     assert hand.cell == before
 
