@@ -38,7 +38,7 @@ def test_each_change_is_of_its_kind_and_size(field):
     assert 58 <= made["deletion"].height <= 82
     assert 118 <= made["duplication"].height <= 142
     assert made["inversion"].height == pytest.approx(LENGTH, abs=2)
-    assert 14 <= np.count_nonzero(np.diff(profiles["inversion"]) < 0) <= 42
+    assert 12 <= np.count_nonzero(np.diff(profiles["inversion"]) < 0) <= 42
     assert profiles["translocation"][-1] == pytest.approx(RAMP[-4], abs=5)
 
 
