@@ -12,6 +12,8 @@ from karyodesk.assays.chromatin.method import groups, tables
 from karyodesk.assays.chromatin.method.nucleus import SMALLEST, measure
 from karyodesk.assays.chromatin.method.study import StudyError
 from karyodesk.assays.chromatin.records import COMPARISON, HEADLINES, NUCLEI, Comparison, Nucleus
+from karyodesk.engine.apart import apart
+from karyodesk.engine.protocols import WorkerDiedError
 from karyodesk.gui.assay.views import SHEET, AssayPage, FieldView
 from karyodesk.gui.files import output
 from karyodesk.gui.files.cases import Cases
@@ -151,16 +153,15 @@ class ChromatinPage(AssayPage):
         case = self.session.case
 
         def compare() -> Comparison:
-            return groups.compare(
-                tables.confirmed_in(case), groups.read_labels(path), nuclei.fingerprint(case)
-            )
+            given = tables.confirmed_in(case), groups.read_labels(path), nuclei.fingerprint(case)
+            return apart(partial(groups.compare, *given))
 
         try:
             with self.session.reporting():
                 found = wait("Comparing the groups…", compare)
                 self.session.set_record("Compare groups", COMPARISON.put(case.record, found))
                 self.session.message.emit(f"The area under the ROC curve is {found.auc:.3f}.")
-        except StudyError as error:
+        except (StudyError, WorkerDiedError) as error:
             dialogs.message(self, f"The groups cannot be compared: {error}.")
 
     def _mark(self, painter: QPainter, view: QTransform, cell: Cell) -> None:
