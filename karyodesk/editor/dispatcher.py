@@ -1,6 +1,6 @@
 """Keeps the engine busy with what the open case is owed, and hands the results to the editor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from pathlib import Path
@@ -21,8 +21,28 @@ CANCELLED = "Analysis was cancelled."
 Event = float | Future[jobs.Result]  # of a job: the share done, and at last its outcome
 
 
+class _UnreadableError(Exception):
+    """Of one job's image, which need not stop the others."""
+
+
+class _Unread(Mapping[str, bytes]):
+    """Images that the engine's thread reads, if it needs them. A large one would hold the window."""
+
+    def __init__(self, digests: tuple[str, ...], read: Callable[[str], bytes]) -> None:
+        self._digests, self._read = digests, read
+
+    def __getitem__(self, digest: str) -> bytes:
+        return self._read(digest)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._digests)
+
+    def __len__(self) -> int:
+        return len(self._digests)
+
+
 class Dispatcher:
-    """Everything runs on the editor's thread but `wake`, which asks that thread to call `pump`."""
+    """It is used from the editor's thread. Another calls `wake`, which asks that thread to call `pump`."""
 
     def __init__(
         self,
@@ -81,10 +101,7 @@ class Dispatcher:
             # One analysis and one quick job at a time, so that the next is chosen as late as possible.
             lanes = {isinstance(running, jobs.Analyse) for running in self._running}
             if self._editor and isinstance(job, jobs.Analyse) not in lanes:
-                try:
-                    self._start(job, self._editor)
-                except CaseFileError as error:
-                    self._held[job] = str(error)
+                self._start(job, self._editor)
         return errors
 
     def waiting(self) -> list[jobs.Job]:
@@ -111,10 +128,16 @@ class Dispatcher:
         self.serve(self._editor)
 
     def _start(self, job: jobs.Job, editor: Editor) -> None:
-        images = {digest: editor.image(digest) for digest in (job.image, *assay.layers(job))}
+        images = _Unread((job.image, *assay.layers(job)), partial(self._read, editor))
         future = self.warm_up().submit(job, images, partial(self._report, job))
         self._running[job] = 0.0
         future.add_done_callback(partial(self._deliver, job))
+
+    def _read(self, editor: Editor, digest: str) -> bytes:
+        try:
+            return editor.image(digest)
+        except CaseFileError as error:
+            raise _UnreadableError(error) if editor is self._editor else CancelledError from error
 
     def _report(self, job: jobs.Job, fraction: float) -> None:
         if job in self._unwanted:
@@ -136,6 +159,8 @@ class Dispatcher:
                 self._editor.exchange.take(result)
         except CancelledError:
             pass
+        except _UnreadableError as error:
+            self._held[job] = str(error)
         except WorkerDiedError:
             self._held[job] = "The engine stopped twice on this cell. It may have run out of memory."
         except EngineError as error:

@@ -9,7 +9,7 @@ from queue import LifoQueue
 import psutil
 
 from karyodesk.engine import jobs
-from karyodesk.engine.protocols import Images, Progress, WorkerDiedError
+from karyodesk.engine.protocols import Images, ImageWantedError, Progress, WorkerDiedError
 from karyodesk.engine.runner import Runner
 from karyodesk.engine.settings import Settings
 from karyodesk.engine.worker import Worker
@@ -52,7 +52,7 @@ class LocalEngine:
     def submit(self, job: jobs.Job, images: Images, progress: Progress | None = None) -> Future[jobs.Result]:
         if isinstance(job, jobs.Analyse):
             return self._analyses.submit(self._analyse, job, images, progress)
-        return self._others.submit(self._ask, self._workers[0], job, images, None)
+        return self._others.submit(self._answer, job, images)
 
     def room(self) -> int:
         """With one process, the engine and its caller take turns on one core."""
@@ -71,8 +71,14 @@ class LocalEngine:
         finally:
             self._idle.put(worker)
 
+    def _answer(self, job: jobs.Job, images: Images) -> jobs.Result:
+        """The worker most often has the image open, and sending a large one takes longer than the job."""
+        with suppress(ImageWantedError):
+            return self._ask(self._workers[0], job, {}, None)
+        return self._ask(self._workers[0], job, images, None)
+
     def _ask(self, worker: Worker, job: jobs.Job, images: Images, progress: Progress | None) -> jobs.Result:
-        work = partial(_run, job, images)
+        work = partial(_run, job, dict(images))
         with suppress(WorkerDiedError):
             return worker.call(work, progress)
         try:

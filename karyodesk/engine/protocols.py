@@ -25,6 +25,10 @@ class JobError(EngineError):
     """This job failed, and others may not."""
 
 
+class ImageWantedError(EngineError):
+    """The job needs an image that neither came with it nor is still open."""
+
+
 class WorkerDiedError(JobError):
     """It was killed, or ran out of memory."""
 

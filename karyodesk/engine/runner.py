@@ -21,7 +21,15 @@ from karyodesk.analysis.blas import blas
 from karyodesk.analysis.field.cells import cells_in
 from karyodesk.analysis.lab_profile import ProfileError, read_profile
 from karyodesk.engine import jobs
-from karyodesk.engine.protocols import Analyzer, EngineError, Images, JobError, Metaphase, Progress
+from karyodesk.engine.protocols import (
+    Analyzer,
+    EngineError,
+    Images,
+    ImageWantedError,
+    JobError,
+    Metaphase,
+    Progress,
+)
 from karyodesk.engine.settings import Settings, named
 from karyodesk.model.assay import held
 from karyodesk.model.case import USUAL
@@ -67,6 +75,8 @@ class Runner:
         """Raises as an engine's future does, and also MemoryError, which is worth another try."""
 
         def pixels_of(digest: str) -> Array:
+            if digest not in images:
+                raise ImageWantedError("the job came without its image")
             return decode(image) if isinstance(image := images[digest], bytes) else image
 
         try:

@@ -53,10 +53,6 @@ SELECT new.cell FROM change AS new JOIN step ON step.id = new.step JOIN cell ON 
 WHERE new.step > ?1 AND new.before IS NULL AND step.kind = 'engine' AND cell.version NOT NULL AND EXISTS (
     SELECT 1 FROM change AS old JOIN change AS own USING (cell) WHERE old.step = new.step AND own.step = ?1)
 """
-# Adding an image again mends a copy that has been damaged.
-_KEEP_IMAGE = """
-INSERT INTO image VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data
-"""
 
 # The title of an "amendment" is its reason; a "withdrawal" closes it unsigned.
 # A "return" sends the case back. A revision that is "due" in the results folder is then "sent".
@@ -184,7 +180,9 @@ class CaseFile:
 
     def image(self, digest: str) -> bytes:
         with self._failing("read"):
-            data: bytes = self._one("SELECT data FROM image WHERE digest = ?", digest)
+            row = self._one("SELECT rowid FROM image WHERE digest = ?", digest)
+            with self._db.blobopen("image", "data", row, readonly=True) as blob:
+                data = blob.read()  # unlike a query, a blob lets other threads run meanwhile
             if digest_of(data) != digest:
                 raise sqlite3.DatabaseError("an image in it is damaged")
             return data
@@ -295,7 +293,8 @@ class CaseFile:
                 db.execute("INSERT INTO record VALUES (?, ?)", (step, encode_record(record)))
             if signed:
                 db.execute("INSERT INTO report VALUES (?, ?, ?)", (step, *signed))
-            db.executemany(_KEEP_IMAGE, progress.steps(images.items(), "Storing images"))
+            for digest, data in progress.steps(images.items(), "Storing images"):
+                self._keep_image(digest, data)
             for cell_id, cell in progress.steps(cells.items(), "Storing cells"):
                 version = None
                 if cell is not None:
@@ -316,6 +315,12 @@ class CaseFile:
         elif kind in ("due", "sent"):
             self.is_unsent = kind == "due"
         return Step(step, *row)
+
+    def _keep_image(self, digest: str, data: bytes) -> None:
+        """Adding one again mends a copy that has been damaged."""
+        place = self._db.execute("INSERT OR REPLACE INTO image VALUES (?, zeroblob(?))", (digest, len(data)))
+        with self._db.blobopen("image", "data", place.lastrowid or 0) as blob:
+            blob.write(data)
 
     def _read_standing(self) -> None:
         self._issued = self._one("SELECT max(step) FROM report WHERE pdf NOT NULL")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from karyodesk.storage.images import ImageError
 
-IN_MEMORY = 64 * 2**20  # bytes
+IN_MEMORY, LARGE = 64 * 2**20, 16 * 2**20  # bytes; copying a large image in memory holds every thread
 
 
 class Spool(Mapping[str, bytes]):
@@ -22,6 +22,8 @@ class Spool(Mapping[str, bytes]):
     def __setitem__(self, key: str, data: bytes) -> None:
         with self._lock:
             try:
+                if len(data) > LARGE:
+                    self._file.rollover()
                 self._file.seek(self._end)
                 self._file.write(data)
                 self._file.flush()

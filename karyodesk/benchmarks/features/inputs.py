@@ -59,13 +59,13 @@ class Inputs:
         )
 
     def fields(self) -> list[Path]:
-        """Two spreads with so many times their pixels, each in a field of so many times a usual camera's."""
+        """Two spreads with so many times their pixels, in 12-bit fields of so many times a usual camera's."""
 
         def enlarge(source: Path, path: Path) -> None:
             zoom, grey = self.times**0.5, _grey(source)
             margins = [(max(side - own, 0) // 2,) * 2 for side, own in zip(CAMERA, grey.shape, strict=True)]
             field = np.pad(grey, margins, constant_values=np.median(grey))
-            tifffile.imwrite(path, cv2.resize(field, None, fx=zoom, fy=zoom), compression="zlib")
+            tifffile.imwrite(path, cv2.resize(16 * field.astype(np.uint16), None, fx=zoom, fy=zoom))
 
         return [self._made(f"field {n}.tif", partial(enlarge, self._fields()[n])) for n in range(2)]
 

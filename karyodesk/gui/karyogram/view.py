@@ -190,7 +190,8 @@ class KaryogramView(SheetCanvas):
         painter.fillRect(self.on_screen(SHEET).toRect().adjusted(-1, -1, 1, 2), QColor(THEME.line))
         if self.session.renderer and self.shown:
             painter.setTransform(view)
-            draw_sheet(painter, self.session.renderer, self.shown, self._origin, self.page, self.density())
+            page = replace(self.page, slots=tuple(filter(self._may_show, self.page.slots)))
+            draw_sheet(painter, self.session.renderer, self.shown, self._origin, page, self.density())
             painter.resetTransform()
         queued, ticks = {doubt.key for doubt in review.queue(cell)}, []
         placed = [(slot, placement) for slot in self.page.slots for placement in slot.placements]
@@ -204,6 +205,11 @@ class KaryogramView(SheetCanvas):
                 self._draw_state(painter, slot, placement, box, box.left() + p_end * scale)
         painter.setPen(marks.pen(THEME.proposed, 1))
         painter.drawLines(ticks)
+
+    def _may_show(self, slot: Slot) -> bool:
+        """Close up, most classes are out of sight, but a note may reach far from its own."""
+        near = self.on_screen(slot.box).intersects(QRectF(self.rect()).adjusted(-40, -40, 40, 40))
+        return near or any(placement.notes for placement in slot.placements)
 
     def _draw_state(
         self, painter: QPainter, slot: Slot, placement: Placement, box: QRectF, p_end: float

@@ -84,7 +84,8 @@ class _Task:
             return work()
 
     def end(self) -> None:
-        self._timer.stop()
+        # The task may be freed by another thread, where parting it from a signal can deadlock the window.
+        del self._timer
         if self.dialog:
             self.dialog.reset()
             self.dialog.deleteLater()
