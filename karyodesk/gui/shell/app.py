@@ -98,8 +98,11 @@ def run(paths: Sequence[Path]) -> int:
 
 def tune() -> None:
     """What only the window's own process may set."""
+    import numpy as np
     import pint
 
+    # Linux can take a tenth of a second to find huge pages for a large image, and meanwhile no thread runs.
+    np._core.multiarray._set_madvise_hugepage(False)  # type: ignore[attr-defined]
     sys.setswitchinterval(0.001)  # a frame waits its turn behind a working thread many times over
     # Our layers are in pixels. napari would have pint parse a thousand other units, which takes 0.3 s.
     pint.set_application_registry(pint.UnitRegistry(["pixel = [printing_unit]"]))  # type: ignore[no-untyped-call]
