@@ -10,6 +10,7 @@ SHARE = 0.02  # of the work
 def run(watch: Stopwatch, inputs: Inputs) -> None:
     window, teaching = watch.window, watch.window.teaching
     window.cases.open_case(inputs.case(window.user_data.folder / "case.karyo"))
+    watch.hand.fit()  # the case's first frame counts under `open_case`
     with watch.time("begin_teaching"):
         watch.act("Teach My Lab…")
         window.teach_dialog.teach.click()
