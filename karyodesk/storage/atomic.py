@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -67,7 +67,7 @@ def write(path: Path, data: bytes | Iterable[bytes]) -> None:
                 file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
                 _to_disk(file.fileno())
-            _replace(temporary, target)
+            once_let_go(lambda: temporary.replace(target))
     except OSError as error:
         raise _failure(path, error) from error
 
@@ -88,15 +88,15 @@ def _to_disk(descriptor: int) -> None:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
-def _replace(source: Path, target: Path) -> None:
-    """Windows refuses while anyone reads either file, as a virus scanner does for a moment."""
+def once_let_go(move: Callable[[], object]) -> None:
+    """Windows refuses to rename or replace a file that anyone reads, as a virus scanner does for a moment."""
     for pause in HELD_PAUSES:
         with suppress(PermissionError):
-            source.replace(target)
+            move()
             return
         time.sleep(pause)
     try:
-        source.replace(target)
+        move()
     except PermissionError as error:
         raise PermissionError(error.errno, "it is protected, or another program has it open") from error
 

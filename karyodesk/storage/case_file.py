@@ -400,6 +400,6 @@ def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
             with closing(atomic.database(unfinished)) as db:
                 yield db
             refuse_if_taken()  # a large case takes long to copy
-            unfinished.rename(path)
+            atomic.once_let_go(lambda: unfinished.rename(path))
     except (OSError, sqlite3.Error) as error:
         raise CaseFileError(f"{path.name} could not be created: {cause_of(error)}.") from error

@@ -1,4 +1,6 @@
+import errno
 import getpass
+import os
 import shutil
 import sqlite3
 import struct
@@ -288,3 +290,17 @@ def test_a_damaged_image_is_never_shown_and_adding_it_again_mends_it(editor):
 
 def test_it_can_be_imported_after_qt():
     subprocess.run([sys.executable, "-c", "import karyodesk.benchmarks.gestures"], check=True)
+
+
+def test_a_new_case_waits_for_a_virus_scanner_to_let_go_of_it(monkeypatch, tmp_path):
+    refusals, rename = [PermissionError(errno.EACCES, "Sharing violation")] * 2, os.rename
+
+    def held(source, target):
+        if refusals:
+            raise refusals.pop()
+        rename(source, target)
+
+    monkeypatch.setattr(os, "rename", held)
+    Editor.create(tmp_path / "new.karyo").close()
+    assert not refusals
+    assert [path.name for path in tmp_path.iterdir()] == ["new.karyo"]
