@@ -347,9 +347,8 @@ class CaseFile:
             cell = decode(rows[0][0], self._shapes)
             if cell.id != cell_id:
                 raise ValueError("it is another cell's")
-        gc.collect(
-            0
-        )  # its many tuples of numbers leave the search for good, while they are still in the cache
+        # Its many tuples of numbers leave the search for good, while the processor still has them at hand.
+        gc.collect(0)
         return cell
 
     def _shapes(self, digests: list[str]) -> dict[str, bytes]:

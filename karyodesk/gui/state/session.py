@@ -105,10 +105,10 @@ class Session(QObject):
 
     def set_editor(self, editor: Editor | None, renderer: Renderer | None = None) -> None:
         """Closes the open case, and shows `editor`'s instead. `renderer` has prepared its first cell."""
+        self.engine.serve(editor)  # first, so that it takes the closed file for no fault
         if self.editor:
             self.editor.close()
         self.renderer = (renderer or Renderer(editor.pixels)) if editor else None
-        self.engine.serve(editor)
         page = "Assay" if editor and not is_karyotyping(editor.case) else "Cell"
         self.show(editor=editor, earlier=(), cell=None, page=page, alone="")
         self._take_results()
