@@ -1,5 +1,8 @@
 """The real classical methods through the real window, with a stand-in for the networks."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from karyodesk.editor.editor import Editor
@@ -61,7 +64,10 @@ def test_a_method_proposes_around_decisions_and_the_classifier_names_its_outline
     assert (kept.outline, kept.label) == (mine.outline, "7")
     assert len(fresh) == pytest.approx(45, abs=4)
     assert all(c.id >= before.next_id for c in fresh)
-    assert all(c.reading.likelihood == standin.reading(c.outline).likelihood for c in fresh)
+    for c in fresh:
+        expected = standin.reading(c.outline)
+        assert replace(c.reading, axis=expected.axis) == expected
+        assert np.allclose(c.reading.axis, expected.axis, rtol=0, atol=1e-3)  # old libraries differ by 1e-5
     hand.keys("Ctrl+Z")
     assert hand.cell == before
 
